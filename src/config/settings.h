@@ -99,6 +99,9 @@ struct message_settings {
 
 struct settings {
     char *path;
+    /* SHA-256 in hex of the settings as understood, wherever the file lies and however it is laid
+     * out. It leaves out the wording of messages, which the loader tidies and hashes. */
+    char *digest;
     struct display_settings display;
     struct intro_settings intro;
     struct sky_settings sky;

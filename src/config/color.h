@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Reads "#ffd54e", "#fd5" or a CSS name such as "gold", in any case, as 0xRRGGBB. */
+bool color_parse(const char *text, uint32_t *color);

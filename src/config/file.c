@@ -1,0 +1,153 @@
+#include "config/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LINK_PROBLEM "is a link, which could lead anywhere; put a copy of the file here"
+
+/* The service's unit sets CRAWLD_SANDBOX, and hides these folders. */
+static bool sandbox_hides(const char *path)
+{
+    static const char *const hidden[] = {"/home/", "/root/", "/tmp/", "/var/tmp/", "/run/user/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
+        if (g_str_has_prefix(path, hidden[i]))
+            return g_getenv("CRAWLD_SANDBOX") != NULL;
+    return false;
+}
+
+static bool explain_failure(const char *path, int code, GError **error)
+{
+    if ((code == ENOENT || code == EACCES) && sandbox_hides(path))
+        return fail(error, "is hidden from the service by its sandbox; move it under /etc/crawld "
+                           "or /srv/crawld");
+    if (code == ENOENT)
+        return fail(error, "does not exist; check the name, with its upper and lower case");
+    if (code == EACCES)
+        return fail(error, "may not be read by user %s; allow it with chmod a+r",
+                    g_get_user_name());
+    return fail(error, "cannot be read (%s); check the name and the disk", g_strerror(code));
+}
+
+static bool check_status(const struct stat *status, size_t limit, bool follow_links, GError **error)
+{
+    if (S_ISDIR(status->st_mode))
+        return fail(error, "is a folder, not a file; name a file in it");
+    if (!follow_links && (S_ISLNK(status->st_mode) || status->st_nlink > 1))
+        return fail(error, LINK_PROBLEM);
+    if (!S_ISREG(status->st_mode))
+        return fail(error, "is a pipe, socket or device; name a regular file");
+    if ((uint64_t)status->st_size > limit)
+        return fail(error, "is larger than the limit of %zu MB; make it smaller", limit >> 20);
+    return true;
+}
+
+/* Looks first, as opening a device can set it going, and again after, as it may have been swapped.
+ */
+static GInputStream *open_regular(const char *path, size_t limit, bool follow_links,
+                                  struct stat *status, GError **error)
+{
+    if (fstatat(AT_FDCWD, path, status, follow_links ? 0 : AT_SYMLINK_NOFOLLOW) != 0) {
+        explain_failure(path, errno, error);
+        return NULL;
+    }
+    if (!check_status(status, limit, follow_links, error))
+        return NULL;
+    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (follow_links ? 0 : O_NOFOLLOW);
+    int fd = open(path, flags);
+    g_autoptr(GInputStream) stream = fd < 0 ? NULL : g_unix_input_stream_new(fd, true);
+    if (fd < 0 || fstat(fd, status) != 0) {
+        explain_failure(path, errno, error);
+        return NULL;
+    }
+    return check_status(status, limit, follow_links, error) ? g_steal_pointer(&stream) : NULL;
+}
+
+GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **error)
+{
+    struct stat status;
+    g_autoptr(GInputStream) stream = open_regular(path, limit, follow_links, &status, error);
+    if (!stream)
+        return NULL;
+    size_t size = (size_t)status.st_size;
+    g_autofree char *bytes = g_malloc(size + 1);
+    if (!g_input_stream_read_all(stream, bytes, size, &size, NULL, error)) {
+        g_prefix_error(error, "cannot be read: ");
+        return NULL;
+    }
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+}
+
+static int line_at(const char *text, size_t offset)
+{
+    int line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
+    return line;
+}
+
+static bool starts_with(const char *text, size_t length, const char *mark)
+{
+    return length >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
+}
+
+static bool check_utf8(const char *text, size_t length, int *bad_line, GError **error)
+{
+    const char *end = NULL;
+    if (g_utf8_validate_len(text, length, &end))
+        return true;
+    *bad_line = line_at(text, (size_t)(end - text));
+    if (memchr(text, 0, length) || starts_with(text, length, "\xff\xfe") ||
+        starts_with(text, length, "\xfe\xff"))
+        return fail(error, "is UTF-16 (which Windows calls \"Unicode\"), or holds NUL bytes and is "
+                           "not text; save it as UTF-8");
+    return fail(error,
+                "is not UTF-8: byte 0x%02X suggests a legacy code page such as Windows-1252; save "
+                "it as UTF-8 (or, for a message's file, set encoding)",
+                (unsigned char)*end);
+}
+
+static char *unify_line_endings(const char *text, size_t length)
+{
+    char *unified = g_malloc(length + 1);
+    char *out = unified;
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] != '\r')
+            *out++ = text[i];
+        else if (i + 1 == length || text[i + 1] != '\n')
+            *out++ = '\n';
+    }
+    *out = '\0';
+    return unified;
+}
+
+char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GError **error)
+{
+    size_t length = 0;
+    const char *text = g_bytes_get_data(bytes, &length);
+    if (length == 0)
+        return g_strdup("");
+    g_autofree char *converted = NULL;
+    if (encoding) {
+        size_t used = 0;
+        size_t written = 0;
+        converted = g_convert(text, (gssize)length, "UTF-8", encoding, &used, &written, NULL);
+        if (!converted || used < length) {
+            *bad_line = line_at(text, used);
+            fail(error, "is not valid %s; correct encoding, or save the file as UTF-8", encoding);
+            return NULL;
+        }
+        text = converted;
+        length = written;
+    }
+    if (!check_utf8(text, length, bad_line, error))
+        return NULL;
+    size_t skip = starts_with(text, length, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    return unify_line_endings(text + skip, length - skip);
+}

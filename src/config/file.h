@@ -1,0 +1,13 @@
+/* Files as people save them. Errors leave out the path, and read on from it: "is a folder...". */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A regular file of at most `limit` bytes; anything else is refused without waiting for it.
+ * Without `follow_links`, so is a symbolic or hard link. */
+GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **error);
+
+/* To UTF-8, without a byte order mark and with LF for every line ending. `encoding` is NULL for
+ * UTF-8. A failure sets `bad_line`. */
+char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GError **error);
