@@ -1,0 +1,19 @@
+/* The daemon's end of the control socket, on the default main context. It never blocks. */
+#pragma once
+
+#include "control/protocol.h"
+
+struct server;
+/* A client that awaits its answer. */
+struct call;
+
+/* Must lead to one call_reply() or call_refuse(), now or later. `request` is borrowed. */
+typedef void (*request_handler)(const struct request *request, struct call *call, void *data);
+
+struct server *server_create(const char *path, request_handler handler, void *data, GError **error);
+/* Accepts NULL. Calls that were handed out may still be answered. */
+void server_destroy(struct server *server);
+
+/* Takes `reply`, which is NULL for plain success. `pixels` may be NULL. Both end the call. */
+void call_reply(struct call *call, json_t *reply, GBytes *pixels);
+void call_refuse(struct call *call, const char *why);
