@@ -10,6 +10,8 @@
 #include "base/sheet.h"
 
 #define LOGO_GRID_SIDE 400.0
+/* In all the contours of one word: the most that a FreeType outline holds. */
+#define LETTERING_MAX_POINTS 32767
 
 /* Cubic Béziers end to end: 3n + 1 points. */
 struct path {

@@ -1,0 +1,37 @@
+/* The last step: takes rows as the viewer sees them to the panel's own orientation and format.
+ * The buffer may be write-combined, so it is written in whole cache lines and never read. */
+#pragma once
+
+#include "base/view.h"
+#include "render/cells.h"
+#include "simd/kernels.h"
+
+struct panel {
+    const struct view *view;
+    const struct grid *grid;
+    const struct kernels *kernels;
+    bool native; /* its pixels are the renderer's own */
+    uint32_t *strip, *spare;
+    ptrdiff_t strip_pitch;
+};
+
+void panel_init(struct panel *panel, const struct view *view, const struct grid *grid,
+                const struct kernels *kernels);
+void panel_finish(struct panel *panel);
+
+/* Where a rectangle of the grid's area lies on the panel. */
+struct rect panel_rect(const struct panel *panel, struct rect in_area);
+
+/* Blacks out the margin, if there is one. */
+void panel_clear_margin(const struct panel *panel, const struct surface *buffer);
+
+/* The rows from `y` on that are stored together: one, or on a turned panel several. */
+struct span panel_strip(const struct panel *panel, int y);
+
+/* Where row `y` of a strip is to be drawn: in the buffer itself if it needs no conversion. */
+uint32_t *panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
+                    int y);
+
+/* Brings `cells` of every row of the strip to the buffer. */
+void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,
+                 cell_set cells);

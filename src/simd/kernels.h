@@ -1,0 +1,79 @@
+/* The loops that touch every pixel. Each set gives the same bits as the plain C one. No pointer
+ * needs any alignment, and nothing beyond the stated range is read or written. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "simd/taps.h"
+
+/* What counts must be a multiple of. */
+#define BLEND_UNIT 32
+#define REMAP_UNIT 16
+#define PIXEL_UNIT 8
+#define TURN_UNIT 4
+
+/* A turned column of this many pixels fills one cache line. */
+#define TURN_ROWS 16
+
+/* The gain that leaves a plane as it is. */
+#define GAIN_ONE 256
+
+enum channel {
+    CHANNEL_BLUE,
+    CHANNEL_GREEN,
+    CHANNEL_RED,
+    CHANNEL_ALPHA,
+    CHANNELS,
+};
+
+/* Rows to be summed. Their number is even; each weight is below WEIGHT_ONE, and their sum is no
+ * more than it. */
+struct blend {
+    int count;
+    const uint8_t *rows[WEIGHT_ONE + 2];
+    uint8_t weights[WEIGHT_ONE + 2];
+};
+
+/* Where each channel of a pixel comes from. The three colours are one plane or three. */
+struct remap {
+    const uint8_t *planes[CHANNELS]; /* with no alpha plane, alpha is stored as 0 */
+    uint16_t gains[CHANNELS];        /* up to GAIN_ONE */
+};
+
+struct kernels {
+    const char *name;
+
+    /* The weighted sum of `count` bytes of each row, from `offset`. */
+    void (*blend)(uint8_t *out, const struct blend *blend, ptrdiff_t offset, int count);
+
+    /* Filters, tints and stores `count` pixels. Reads each window that `taps` walks over. */
+    void (*remap)(uint32_t *out, const struct remap *remap, const struct taps *taps, int count);
+
+    /* Lays premultiplied pixels over pixels whose top byte is 0, and leaves it 0. */
+    void (*over)(uint32_t *under, const uint32_t *pixels, int count);
+
+    void (*reverse)(uint32_t *out, const uint32_t *pixels, int count);
+
+    /* Writes `count` columns of TURN_ROWS rows as rows. Pitches are in pixels, of either sign. */
+    void (*turn)(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
+                 int count);
+
+    /* Adds `dither`, PIXEL_UNIT pixels that repeat, with saturation, then cuts to RGB565.
+     * `count` is a multiple of REMAP_UNIT. */
+    void (*pack_565)(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count);
+};
+
+extern const struct kernels kernels_scalar, kernels_ssse3, kernels_avx2, kernels_neon;
+
+#if defined(__x86_64__) || defined(__i386__)
+#define KERNELS_X86
+#elif defined(__aarch64__) || (defined(__arm__) && __ARM_ARCH >= 7 && defined(__ARM_FP))
+#define KERNELS_NEON
+#endif
+
+/* The sets that this processor runs, slowest first; NULL past the last. */
+const struct kernels *kernels_supported(int index);
+
+/* The fastest of them, or the one that CRAWLD_CPU names. */
+const struct kernels *kernels_choose(void);

@@ -1,0 +1,100 @@
+/* Plain C, which defines every kernel's result. */
+#include "simd/kernels.h"
+
+static void blend_rows(uint8_t *restrict out, const struct blend *blend, ptrdiff_t offset,
+                       int count)
+{
+    for (int start = 0; start < count; start += BLEND_UNIT) {
+        uint16_t sums[BLEND_UNIT] = {0};
+        for (int row = 0; row < blend->count; row++) {
+            const uint8_t *bytes = blend->rows[row] + offset + start;
+            for (int x = 0; x < BLEND_UNIT; x++)
+                sums[x] += bytes[x] * blend->weights[row];
+        }
+        for (int x = 0; x < BLEND_UNIT; x++)
+            out[start + x] = (uint8_t)((sums[x] + WEIGHT_ONE / 2) >> WEIGHT_BITS);
+    }
+}
+
+static uint32_t weigh(const uint8_t *window, const uint8_t *picks, const uint8_t *weights)
+{
+    return window[picks[0]] * weights[0] + window[picks[1]] * weights[1] +
+           window[picks[8]] * weights[8] + window[picks[9]] * weights[9];
+}
+
+static uint32_t amplify(uint32_t sum, uint32_t gain)
+{
+    return (sum * gain + WEIGHT_ONE * GAIN_ONE / 2) / (WEIGHT_ONE * GAIN_ONE);
+}
+
+static void remap_row(uint32_t *restrict out, const struct remap *remap, const struct taps *taps,
+                      int count)
+{
+    for (int x = 0; x < count; x++) {
+        int64_t position = taps->position + x / TAPS_GROUP * taps->advance;
+        const struct tap_group *group = taps_group(taps, position);
+        int half = x / 4 % 2;
+        int place = x % 4 * 2;
+        int window = taps_window(position) + half * taps->second_window;
+        uint32_t pixel = 0;
+        uint32_t sum = 0;
+        for (int channel = 0; channel < CHANNELS && remap->planes[channel]; channel++) {
+            if (channel == 0 || remap->planes[channel] != remap->planes[channel - 1])
+                sum = weigh(remap->planes[channel] + window, &group->picks[half][place],
+                            &group->weights[half][place]);
+            pixel |= amplify(sum, remap->gains[channel]) << 8 * channel;
+        }
+        out[x] = pixel;
+    }
+}
+
+static void over(uint32_t *under, const uint32_t *pixels, int count)
+{
+    for (int x = 0; x < count; x++) {
+        uint32_t clearness = 255 - (pixels[x] >> 24);
+        uint32_t pixel = pixels[x] & 0xffffff;
+        for (int shift = 0; shift < 24; shift += 8)
+            pixel += ((under[x] >> shift & 255) * clearness + 127) / 255 << shift;
+        under[x] = pixel;
+    }
+}
+
+static void reverse(uint32_t *out, const uint32_t *pixels, int count)
+{
+    for (int x = 0; x < count; x++)
+        out[x] = pixels[count - 1 - x];
+}
+
+static void turn(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
+                 int count)
+{
+    for (int x = 0; x < count; x++)
+        for (int row = 0; row < TURN_ROWS; row++)
+            out[x * out_pitch + row] = pixels[row * pitch + x];
+}
+
+static uint32_t dithered(uint32_t pixel, uint32_t dither, int shift)
+{
+    uint32_t sum = (pixel >> shift & 255) + (dither >> shift & 255);
+    return sum < 255 ? sum : 255;
+}
+
+static void pack_565(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count)
+{
+    for (int x = 0; x < count; x++) {
+        uint32_t noise = dither[x % PIXEL_UNIT];
+        out[x] = (uint16_t)(dithered(pixels[x], noise, 16) >> 3 << 11 |
+                            dithered(pixels[x], noise, 8) >> 2 << 5 |
+                            dithered(pixels[x], noise, 0) >> 3);
+    }
+}
+
+const struct kernels kernels_scalar = {
+    .name = "scalar",
+    .blend = blend_rows,
+    .remap = remap_row,
+    .over = over,
+    .reverse = reverse,
+    .turn = turn,
+    .pack_565 = pack_565,
+};
