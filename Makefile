@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 # Contraction into fused multiply-adds would make frames differ between processors.
 ALL_CFLAGS = -std=gnu17 -D_GNU_SOURCE -DCRAWLD_VERSION='"$(VERSION)"' -Isrc -ffp-contract=off \
-	-fno-math-errno $(LIBRARY_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+	-fno-math-errno -fno-trapping-math $(LIBRARY_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LDLIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
 # V=1 shows whole commands.

@@ -1,0 +1,3 @@
+#pragma once
+
+int render_command(int argc, char **argv);
