@@ -8,25 +8,14 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/sandbox.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define LINK_PROBLEM "is a link, which could lead anywhere; put a copy of the file here"
-
-/* The service's unit sets CRAWLD_SANDBOX, and hides these folders. */
-static bool sandbox_hides(const char *path)
-{
-    static const char *const hidden[] = {"/home/", "/root/", "/tmp/", "/var/tmp/", "/run/user/"};
-    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
-        if (g_str_has_prefix(path, hidden[i]))
-            return g_getenv("CRAWLD_SANDBOX") != NULL;
-    return false;
-}
 
 static bool explain_failure(const char *path, int code, GError **error)
 {
-    if ((code == ENOENT || code == EACCES) && sandbox_hides(path))
-        return fail(error, "is hidden from the service by its sandbox; move it under /etc/crawld "
-                           "or /srv/crawld");
+    if ((code == ENOENT || code == EACCES) && *sandbox_hint(path))
+        return fail(error, "cannot be opened%s", sandbox_hint(path));
     if (code == ENOENT)
         return fail(error, "does not exist; check the name, with its upper and lower case");
     if (code == EACCES)
@@ -40,7 +29,7 @@ static bool check_status(const struct stat *status, size_t limit, bool follow_li
     if (S_ISDIR(status->st_mode))
         return fail(error, "is a folder, not a file; name a file in it");
     if (!follow_links && (S_ISLNK(status->st_mode) || status->st_nlink > 1))
-        return fail(error, LINK_PROBLEM);
+        return fail(error, "is a link, which could lead anywhere; put a copy of the file here");
     if (!S_ISREG(status->st_mode))
         return fail(error, "is a pipe, socket or device; name a regular file");
     if ((uint64_t)status->st_size > limit)

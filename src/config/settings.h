@@ -18,6 +18,9 @@ struct mode_request {
     int millihertz;
 };
 
+/* Reads "auto", "1920x1080" or "1920x1080@59.94". */
+bool mode_request_parse(const char *text, struct mode_request *mode);
+
 struct screen_settings {
     char *connector; /* such as "HDMI-A-1"; NULL in the entry for all other screens */
     bool enabled;
@@ -78,7 +81,7 @@ struct crawl_settings {
 struct input_settings {
     bool enabled;
     double pause_seconds;
-    GStrv pause, next, previous, intro; /* evdev names, and "tap", "swipe-left" and the like */
+    GStrv pause, next, previous, intro; /* such as "KEY_SPACE", "tap" and "swipe-left" */
 };
 
 enum message_style {
@@ -98,6 +101,7 @@ struct message_settings {
 };
 
 struct settings {
+    int version; /* of the file's format */
     char *path;
     /* SHA-256 in hex of the settings as understood, wherever the file lies and however it is laid
      * out. It leaves out the wording of messages, which the loader tidies and hashes. */
@@ -126,6 +130,9 @@ int settings_line(const struct settings *settings, const char *name);
 const struct screen_settings *settings_screen(const struct settings *settings,
                                               const char *connector);
 
-/* For the bundle. Restoring touches no file. */
+/* For the bundle; a floating reference. Restoring reads no file but the time zone's. */
 GVariant *settings_save(const struct settings *settings);
 struct settings *settings_restore(GVariant *saved, GError **error);
+
+typedef struct settings settings_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(settings_t, settings_destroy)
