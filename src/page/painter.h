@@ -12,6 +12,7 @@ void painter_destroy(struct painter *painter);
 
 /* Paints the rows from `first_row` of `sheet`, as it looks `size` pixels large, on `rows`, which
  * is zeroed and size.width wide: a byte a pixel for SHEET_TINTED, else premultiplied 0xAARRGGBB.
+ * Its address and pitch are multiples of 4.
  * A sheet with an aspect is scaled by size.width alone. The pixels depend on the arguments alone,
  * and the cost does not grow with the sheet's length. */
 void painter_paint(struct painter *painter, const struct sheet *sheet, struct size size,
