@@ -71,7 +71,7 @@ static void refill_flats(GRand *random, GArray *flats, int count)
     while (count-- > 0) {
         struct scene_flat flat = {&sheets[whole(random, 4)], real(random, 0.2, 1),
                                   whole(random, 2) ? 1 : exp(real(random, -5, 1)), false,
-                                  MIN(real(random, 0, 2), 1)};
+                                  fmin(real(random, 0, 2), 1)};
         g_array_append_val(flats, flat);
     }
 }
@@ -79,11 +79,11 @@ static void refill_flats(GRand *random, GArray *flats, int count)
 static void refill_strips(GRand *random, GArray *strips)
 {
     struct plane plane = {real(random, -1, 0.6), real(random, 0.1, 2), real(random, 0.2, 4),
-                          real(random, 0.2, 2), MAX(real(random, -1, 1), 0)};
+                          real(random, 0.2, 2), fmax(real(random, -1, 1), 0)};
     g_array_set_size(strips, 0);
     for (int count = whole(random, 4); count > 0; count--) {
         struct scene_strip strip = {&sheets[whole(random, 3)], plane, real(random, 0, 3),
-                                    MIN(real(random, 0, 2), 1)};
+                                    fmin(real(random, 0, 2), 1)};
         g_array_append_val(strips, strip);
     }
 }
@@ -113,7 +113,7 @@ static void stir(GRand *random, struct scene *scene)
     case 6:
         scene->logo = (struct scene_logo){whole(random, 4) ? &logos[whole(random, 2)] : NULL,
                                           {real(random, -1, 1), real(random, -1, 1)},
-                                          MIN(real(random, 0, 2), 1),
+                                          fmin(real(random, 0, 2), 1),
                                           whole(random, 5),
                                           0.2};
         break;
@@ -192,7 +192,7 @@ static struct view any_view(GRand *random)
         PIXEL_XRGB8888, PIXEL_XRGB8888, PIXEL_RGB565, {3, {0, 8}, {8, 8}, {16, 8}}};
     struct wall wall = {2, 3, whole(random, 2), whole(random, 3), 0.03};
     return view_make(any_size(random), 90 * whole(random, 4), formats[whole(random, 4)],
-                     MAX(real(random, -0.2, 0.1), 0), whole(random, 4) ? NULL : &wall);
+                     fmax(real(random, -0.2, 0.1), 0), whole(random, 4) ? NULL : &wall);
 }
 
 static void partial_redraw_equals_full_redraw_and_damage_covers_it(void **state)
@@ -377,7 +377,7 @@ static void stroke_is_a_hollow_tube_with_ball_ends(void **state)
 {
     (void)state;
     struct point line[] = {{-99.5, 0.5}, {-50, 0.5}, {50, 0.5}, {100.5, 0.5}};
-    struct logo logo = {1, &(struct stroke){{line, 4}, 0xfa0000, 1}, 1, .reach = {200, 200}};
+    struct logo logo = {1, &(struct stroke){{line, 4}, 0xfa0000, 1, true}, 1, .reach = {200, 200}};
     struct surface got = draw_logo(&logo, (struct point){1, 1});
     const uint32_t across[] = {0, 0x320000, 0x640000, 0x960000, 0xc80000, 0x7d0000, 0};
     for (int distance = 0; distance < 7; distance++) {

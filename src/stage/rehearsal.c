@@ -1,0 +1,48 @@
+#include "stage/rehearsal.h"
+
+/* Scan-out buffers start on a page. */
+#define BUFFER_ALIGNMENT 4096
+#define RETRY_MICROSECONDS 200
+
+struct rehearsal {
+    const struct player *player;
+    struct stage *stage;
+    struct surface buffers[STAGE_BUFFERS];
+    int shown;
+};
+
+struct rehearsal *rehearsal_create(const struct player *player, const struct view *view,
+                                   enum stage_pace pace)
+{
+    struct rehearsal *rehearsal = g_new0(struct rehearsal, 1);
+    rehearsal->player = player;
+    rehearsal->stage = stage_create(view, pace);
+    struct size size = view->panel;
+    ptrdiff_t pitch = (ptrdiff_t)size.width * view->format.bytes;
+    for (int slot = 0; slot < STAGE_BUFFERS; slot++)
+        rehearsal->buffers[slot] = (struct surface){
+            g_aligned_alloc(size.height, pitch, BUFFER_ALIGNMENT), size.width, size.height, pitch};
+    return rehearsal;
+}
+
+void rehearsal_destroy(struct rehearsal *rehearsal)
+{
+    if (!rehearsal)
+        return;
+    stage_destroy(rehearsal->stage);
+    for (int slot = 0; slot < STAGE_BUFFERS; slot++)
+        g_aligned_free(rehearsal->buffers[slot].pixels);
+    g_free(rehearsal);
+}
+
+const struct surface *rehearsal_frame(struct rehearsal *rehearsal, int64_t when_ns)
+{
+    int back = (rehearsal->shown + 1) % STAGE_BUFFERS;
+    enum stage_result result;
+    while ((result = stage_draw(rehearsal->stage, rehearsal->player, when_ns,
+                                &rehearsal->buffers[back], back, NULL)) == STAGE_NOT_READY)
+        g_usleep(RETRY_MICROSECONDS);
+    if (result == STAGE_DRAWN)
+        rehearsal->shown = back;
+    return &rehearsal->buffers[rehearsal->shown];
+}
