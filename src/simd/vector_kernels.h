@@ -16,6 +16,11 @@
 
 #include "simd/vector_types.h"
 
+/* Narrow vectors work on two independent chains at once: the processors that have only those
+ * mostly run in order, and would otherwise wait for each result. */
+#define CHAINS (2 / LANES)
+#define FOR_EACH_CHAIN(i) _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; (i) < CHAINS; (i)++)
+
 /* A lane from `from`, and the next from `apart` bytes on. */
 PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
 {
@@ -30,13 +35,19 @@ PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
 PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict blend, int rows,
                           ptrdiff_t offset, int count)
 {
-    for (ptrdiff_t x = 0; x < count; x += VECTOR_BYTES) {
-        struct sums sums = {0};
+    for (ptrdiff_t x = 0; x < count; x += BLEND_UNIT) {
+        struct sums sums[CHAINS] = {0};
 #pragma GCC unroll 3
-        for (int row = 0; row < rows; row += 2)
-            sums = add_pair(sums, load(blend->rows[row] + offset + x),
-                            load(blend->rows[row + 1] + offset + x), &blend->weights[row]);
-        store(out + x, (vector32)round_sums(sums));
+        for (int row = 0; row < rows; row += 2) {
+            FOR_EACH_CHAIN(chain)
+            {
+                ptrdiff_t at = offset + x + chain * VECTOR_BYTES;
+                sums[chain] = add_pair(sums[chain], load(blend->rows[row] + at),
+                                       load(blend->rows[row + 1] + at), &blend->weights[row]);
+            }
+        }
+        FOR_EACH_CHAIN(chain)
+        store(out + x + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
     }
 }
 
@@ -84,27 +95,35 @@ enum alpha_source {
 };
 
 PRIMITIVE void remap_planes(uint32_t *out, struct remap remap, struct taps taps, int count,
-                            bool colored, enum alpha_source alpha_source)
+                            bool colored, enum alpha_source alpha)
 {
-    const uint8_t *const *planes = remap.planes;
-    ptrdiff_t apart = taps.second_window;
     int64_t position = taps.position;
-    for (uint32_t *end = out + count; out < end; out += 2 * VECTOR_PIXELS) {
-        struct filter a = filter_at(&taps, position, 0);
-        struct filter b = LANES == 2 ? filter_at(&taps, position + taps.advance, 0)
-                                     : filter_at(&taps, position, 1);
-        position += LANES * taps.advance;
-
-        vector16 blue = filter_plane(planes[CHANNEL_BLUE], a, b, apart);
-        vector16 green = colored ? filter_plane(planes[CHANNEL_GREEN], a, b, apart) : blue;
-        vector16 red = colored ? filter_plane(planes[CHANNEL_RED], a, b, apart) : blue;
-        vector16 alpha =
-            alpha_source == ALPHA_OWN ? filter_plane(planes[CHANNEL_ALPHA], a, b, apart) : blue;
-        store_pixels(out, amplify(blue, remap.gains[CHANNEL_BLUE]),
-                     amplify(green, remap.gains[CHANNEL_GREEN]),
-                     amplify(red, remap.gains[CHANNEL_RED]),
-                     alpha_source == ALPHA_NONE ? (vector16){0}
-                                                : amplify(alpha, remap.gains[CHANNEL_ALPHA]));
+    for (uint32_t *end = out + count; out < end; out += REMAP_UNIT) {
+        vector16 sums[CHAINS][CHANNELS];
+        FOR_EACH_CHAIN(chain)
+        {
+            struct filter a = filter_at(&taps, position, 0);
+            struct filter b = LANES == 2 ? filter_at(&taps, position + taps.advance, 0)
+                                         : filter_at(&taps, position, 1);
+            position += LANES * taps.advance;
+#pragma GCC unroll 4
+            for (int channel = 0; channel < CHANNELS; channel++) {
+                bool own = channel == CHANNEL_ALPHA ? alpha == ALPHA_OWN : colored || !channel;
+                sums[chain][channel] =
+                    own ? filter_plane(remap.planes[channel], a, b, taps.second_window)
+                        : sums[chain][CHANNEL_BLUE];
+            }
+        }
+        FOR_EACH_CHAIN(chain)
+        {
+            const vector16 *sum = sums[chain];
+            store_pixels(out + chain * 2 * VECTOR_PIXELS,
+                         amplify(sum[CHANNEL_BLUE], remap.gains[CHANNEL_BLUE]),
+                         amplify(sum[CHANNEL_GREEN], remap.gains[CHANNEL_GREEN]),
+                         amplify(sum[CHANNEL_RED], remap.gains[CHANNEL_RED]),
+                         alpha ? amplify(sum[CHANNEL_ALPHA], remap.gains[CHANNEL_ALPHA])
+                               : (vector16){0});
+        }
     }
 }
 

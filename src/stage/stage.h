@@ -43,5 +43,12 @@ const char *stage_kernel_name(void);
  * time. It takes a few such frames' time, and may be called on any thread. */
 int64_t stage_estimate_frame_ns(const struct view *view);
 
+/* Whether frames that cost this much keep up with a refresh rate. Half of each period is left for
+ * the kernel, for slower scan-out memory and for a processor that throttles when hot. */
+static inline bool stage_holds_rate(int64_t frame_ns, int millihertz)
+{
+    return 2 * frame_ns * millihertz <= 1000 * NS_PER_SECOND;
+}
+
 typedef struct stage stage_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(stage_t, stage_destroy)

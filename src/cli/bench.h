@@ -1,0 +1,3 @@
+#pragma once
+
+int bench_command(int argc, char **argv);
