@@ -1,17 +1,25 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PYTHON := /usr/bin/python3
 VERSION := 0.1.0
 
 LIBRARIES := gio-unix-2.0 libconfig pangocairo pangoft2 fontconfig freetype2 gdk-pixbuf-2.0 \
 	libdrm libudev libinput libevdev libsystemd jansson libpng
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wvla -Wwrite-strings -Wimplicit-fallthrough
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+
+# These are empty where a library is missing, so that the targets that install it still work.
+library_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+library_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+LIBRARY_CFLAGS := $(call library_cflags,$(LIBRARIES)) $(call library_cflags,sdl2)
+LIBRARY_LIBS := $(call library_libs,$(LIBRARIES))
+SDL_LIBS := $(call library_libs,sdl2)
+
 # Contraction into fused multiply-adds would make frames differ between processors.
 ALL_CFLAGS = -std=gnu17 -D_GNU_SOURCE -DCRAWLD_VERSION='"$(VERSION)"' -Isrc -ffp-contract=off \
 	-fno-math-errno -fno-trapping-math $(LIBRARY_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LDLIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+LDLIBS := -Wl,--as-needed $(LIBRARY_LIBS) -lm
 
 # V=1 shows whole commands.
 ifeq ($(V),1)
@@ -21,15 +29,21 @@ MAKEFLAGS += --silent --no-print-directory
 say = @printf '  %-6s %s\n' $(1) $(2)
 endif
 
+# For a second make, which sees the packages that the first has installed: $(MAKE) $(PARALLEL).
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 MAINS := $(wildcard src/cli/*_main.c)
 SOURCES := $(filter-out $(MAINS),$(wildcard src/*/*.c))
-PROGRAMS := $(MAINS:src/cli/%_main.c=$(BUILD)/%)
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+PREVIEW := $(BUILD)/crawld-preview
+PROGRAMS := $(filter-out $(if $(SDL_LIBS),,$(PREVIEW)),$(MAINS:src/cli/%_main.c=$(BUILD)/%))
 
-.PHONY: all clean
+.PHONY: all clean run FORCE
+.DELETE_ON_ERROR:
+
 all: $(PROGRAMS)
 
 $(BUILD)/%.o: %.c
+	$(if $(LIBRARY_LIBS),,$(error Libraries are missing. `make need-build` installs them))
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
@@ -38,6 +52,7 @@ $(BUILD)/libcrawld.a: $(SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
+$(PREVIEW): LDLIBS += $(SDL_LIBS)
 $(PROGRAMS): $(BUILD)/%: $(BUILD)/src/cli/%_main.o $(BUILD)/libcrawld.a
 	$(call say,LINK,$@)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
@@ -47,11 +62,16 @@ $(BUILD)/crawld: LDLIBS += -Wl,--warn-unresolved-symbols
 $(BUILD)/crawld: override LDFLAGS += $(shell nm $(BUILD)/libcrawld.a 2>/dev/null | \
 	sed -nE 's/.* T ([a-z]+_command|loader_serve_if_child)$$/-u \1/p')
 
-$(UNIT_TESTS): %: %.o $(BUILD)/libcrawld.a
-	$(call say,LINK,$@)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
+# need-NAME installs what is missing of the list etc/packages/NAME.
+need-%: FORCE
+	etc/make/need $*
+
+run: need-build
+	+MAKE="$(MAKE) $(PARALLEL)" etc/make/run $(BUILD)
 
 clean:
 	$(RM) -r $(BUILD)
 
+include etc/make/install.mk etc/make/deb.mk
 -include $(wildcard tests/*/*.mk $(BUILD)/*/*/*.d)
+include $(wildcard tests/tests.mk)
