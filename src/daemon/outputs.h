@@ -29,7 +29,7 @@ struct output_status {
     const char *reason, *remedy; /* set when waiting or degraded, else NULL */
     struct size mode;            /* zero until one is chosen */
     double refresh_hz;           /* of the mode */
-    double frame_hz;             /* what is aimed for: half of that on a board that lags */
+    double frame_hz;             /* what is aimed for: a half to a quarter on a board that lags */
     uint64_t frames, dropped;    /* of this screen */
     const struct view *view;     /* NULL until a mode is chosen */
     const char *const *playlist; /* the names of its messages; NULL for all */
@@ -71,14 +71,14 @@ struct output_status outputs_status(const struct outputs *outputs, size_t index)
 struct outputs_health outputs_health(const struct outputs *outputs);
 const char *output_state_name(enum output_state state);
 
-/* For the watchdog: false if a screen that claims to play has had no turn to draw for seconds. */
+/* For the watchdog: false once a screen has been stuck for half a minute and no other plays. */
 bool outputs_are_alive(const struct outputs *outputs);
 
 /* For touch: the view of that connector or, if it is NULL or unknown, of the first lit screen.
  * NULL if none is lit. Borrowed as above. */
 const struct view *outputs_view(const struct outputs *outputs, const char *connector);
 
-/* A copy of the buffer that a screen shows: `view.panel` large, in `view.format`, not turned. */
+/* A copy of the frame that a screen shows: `view.panel` large, in `view.format`, not turned. */
 struct screenshot {
     struct view view;
     ptrdiff_t pitch;
@@ -88,8 +88,7 @@ struct screenshot {
 /* Exactly one of `shot` and `error` is set. */
 typedef void (*screenshot_done)(void *data, const struct screenshot *shot, const GError *error);
 
-/* Copies on another thread, as scan-out memory is slow to read. `connector` may be NULL for the
- * first lit screen. `done` is called once, later, from the main loop, even if the outputs have
- * been destroyed by then. */
+/* `connector` may be NULL for the first lit screen. `done` is called once, later, from the main
+ * loop, even if the outputs have been destroyed by then. */
 void outputs_screenshot(struct outputs *outputs, const char *connector, screenshot_done done,
                         void *data);
