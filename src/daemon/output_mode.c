@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "stage/stage.h"
+
 /* 50 Hz, less what a rounded pixel clock takes off it. */
 #define SMOOTH_MILLIHERTZ 49500
 /* "60" also means 59.94, where that is all there is. */
 #define RATE_TOLERANCE_MILLIHERTZ 500
 /* 1366x768 and 1360x768 count as 16:9; 16:10 does not. */
 #define SHAPE_TOLERANCE 0.02
-/* The share of a refresh that drawing may take. The rest is for heavier frames and reloads. */
-#define FRAME_BUDGET 0.6
 
 struct ranking {
     const struct mode *native;
@@ -109,9 +109,9 @@ static guint find_affordable(const GArray *ranked, guint count, const struct mod
                 output_make_view(&wish->settings, wish->orientation, mode->size, wish->format);
             cost_ns = wish->estimate_ns(&view);
         }
-        double load = (double)cost_ns * MAX(wish->screens, 1) / (double)mode_period_ns(mode);
-        if (load <= FRAME_BUDGET)
+        if (stage_holds_rate(cost_ns * MAX(wish->screens, 1), mode->millihertz))
             return i;
+        double load = (double)cost_ns * mode->millihertz;
         if (load < least_load) {
             least_load = load;
             lightest = i;

@@ -302,8 +302,17 @@ struct output_status outputs_status(const struct outputs *outputs, size_t index)
 
 struct outputs_health outputs_health(const struct outputs *outputs)
 {
-    return (struct outputs_health){outputs->state, outputs->reason, outputs->remedy,
-                                   outputs->host.frames, outputs->host.dropped};
+    const GError *obstacle = outputs->obstacle;
+    bool taken = g_error_matches(obstacle, SCREEN_ERROR, SCREEN_ERROR_OWNED) ||
+                 g_error_matches(obstacle, SCREEN_ERROR, SCREEN_ERROR_CONSOLE);
+    return (struct outputs_health){
+        .state = outputs->state,
+        .reason = outputs->reason,
+        .remedy = outputs->remedy,
+        .frames = outputs->host.frames,
+        .dropped = outputs->host.dropped,
+        .yielded = taken && !find_lit(outputs),
+    };
 }
 
 bool outputs_are_alive(const struct outputs *outputs)
