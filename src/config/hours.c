@@ -40,6 +40,16 @@ static bool check_count(const GArray *ranges, unsigned limit, GError **error)
     return ranges->len <= limit || fail(error, "the limit is %u ranges; join some", limit);
 }
 
+/* Hours change on the minute, so 23:59:59 is the end of its day. */
+static bool parse_limit(const char *text, struct date_time *limit, GError **error)
+{
+    if (!dates_parse_time(text, limit, error))
+        return false;
+    if (limit->second > 0)
+        limit->second = (limit->second + 59) / 60 * 60;
+    return true;
+}
+
 bool hours_add(struct hours *hours, enum hours_part part, const char *text, GError **error)
 {
     switch (part) {
@@ -47,10 +57,10 @@ bool hours_add(struct hours *hours, enum hours_part part, const char *text, GErr
         return week_parse(text, hours->windows, error) &&
                check_count(hours->windows, MAX_WINDOWS, error);
     case HOURS_FROM:
-        hours->has_from = dates_parse_time(text, &hours->from, error);
+        hours->has_from = parse_limit(text, &hours->from, error);
         return hours->has_from;
     case HOURS_UNTIL:
-        hours->has_until = dates_parse_time(text, &hours->until, error);
+        hours->has_until = parse_limit(text, &hours->until, error);
         return hours->has_until;
     default:
         return dates_parse_holidays(text, hours->holidays, error) &&
