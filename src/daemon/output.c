@@ -32,6 +32,8 @@ static void step_at(struct output *output, int64_t ns)
 void output_poke(struct output *output)
 {
     output->retry_ns = 0;
+    if (!output_should_play(output))
+        g_clear_error(&output->fault);
     if (!output->stage)
         output->progress_ns = clock_now_ns();
     /* A screen at play looks at its wishes on each turn, and an extra turn would upset its pace. */
@@ -69,14 +71,21 @@ static void count_dropped(struct output *output, int dropped)
     output->host->dropped += dropped;
 }
 
+static void count_failure(struct output *output)
+{
+    output->failures = MIN(output->failures + 1, G_MAXINT16);
+}
+
 static void give_up_for_now(struct output *output)
 {
+    /* Probing on each try would disturb the screens that work. */
+    if (!output->fault || output->fault->code != output->job.error->code)
+        output->host->failed(output->host);
     g_clear_error(&output->fault);
     output->fault = g_steal_pointer(&output->job.error);
     output->needs_modeset = true;
     output->retry_ns = clock_now_ns() + MIN(output->failures * RETRY_STEP_NS, RETRY_LONGEST_NS);
     drop_stage(output);
-    output->host->failed(output->host);
 }
 
 static void end_job(struct output *output)
@@ -110,7 +119,7 @@ static void on_lit(void *data)
         set_view(output, (struct size){buffer->width, buffer->height}, output->screen->format);
     } else {
         output->power = POWER_UNKNOWN;
-        output->failures = MIN(output->failures + 1, G_MAXINT16);
+        count_failure(output);
         give_up_for_now(output);
     }
     end_job(output);
@@ -123,13 +132,8 @@ static void start_lighting(struct output *output)
         g_clear_pointer(&job->ranked, g_array_unref);
         g_clear_pointer(&job->offered, g_array_unref);
         job->offered = g_array_copy(output->modes);
-        job->wish = (struct mode_wish){
-            .settings = output->settings,
-            .orientation = output->orientation,
-            .format = output->screen->format,
-            .screens = output->host->screens,
-            .estimate_ns = output_adapts() ? stage_estimate_frame_ns : NULL,
-        };
+        job->wish = output_make_wish(output->screen, &output->settings, output->orientation,
+                                     output->host->screens);
     }
     output->needs_ranking = output->needs_modeset = false;
     drop_stage(output);
@@ -146,13 +150,13 @@ static void work_darken(void *data)
 static void on_darkened(void *data)
 {
     struct output *output = data;
-    g_clear_error(&output->fault);
     if (output->job.error && output_is_connected(output)) {
         output->power = POWER_UNKNOWN;
-        output->failures = MIN(output->failures + 1, G_MAXINT16);
+        count_failure(output);
         give_up_for_now(output);
     } else {
         output->power = POWER_OFF;
+        g_clear_error(&output->fault);
         output->failures = 0;
     }
     end_job(output);
@@ -180,7 +184,7 @@ static void on_shown(void *data)
         g_clear_error(&output->fault);
     } else {
         count_dropped(output, 1);
-        output->failures = MIN(output->failures + 1, G_MAXINT16);
+        count_failure(output);
         output->retry_ns = pace_skip(&output->pace);
         stage_forget_buffers(output->stage);
         if (output->failures >= FAILURES_BEFORE_MODESET || job->error->code == SCREEN_ERROR_SILENT)
@@ -309,7 +313,6 @@ void output_observe(struct output *output, const struct sighting *sighting)
         output->modes = g_array_copy(sighting->modes);
         output->needs_ranking = true;
     }
-    /* A failing screen is surveyed after each try, and must not be hurried by that. */
     output->needs_modeset |= sighting->stale;
     if (changed)
         output_poke(output);

@@ -22,6 +22,19 @@ bool output_adapts(void)
     return g_strcmp0(g_getenv("CRAWLD_ADAPT"), "no") != 0;
 }
 
+struct mode_wish output_make_wish(const struct screen *screen,
+                                  const struct screen_settings *settings, int orientation,
+                                  int screens)
+{
+    return (struct mode_wish){
+        .settings = *settings,
+        .orientation = orientation,
+        .format = screen->format,
+        .screens = screens,
+        .estimate_ns = output_adapts() ? stage_estimate_frame_ns : NULL,
+    };
+}
+
 struct view output_make_view(const struct screen_settings *settings, int orientation,
                              struct size panel, struct pixel_format format)
 {

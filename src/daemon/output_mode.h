@@ -21,6 +21,10 @@ struct mode_wish {
 /* False if CRAWLD_ADAPT=no asks that neither mode nor rate follow the board's speed. */
 bool output_adapts(void);
 
+struct mode_wish output_make_wish(const struct screen *screen,
+                                  const struct screen_settings *settings, int orientation,
+                                  int screens);
+
 /* `offered`, best first; the rest are for when the card refuses or memory is short. It measures,
  * so it takes some frames' time. */
 GArray *output_rank_modes(const GArray *offered, const struct mode_wish *wish);

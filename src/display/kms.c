@@ -163,7 +163,9 @@ bool kms_probe(struct kms *kms, struct survey *survey, GError **error)
         /* As the kernel's console does: one that cannot sense a screen is the last resort. */
         if (any_sensed && connector->connection == DRM_MODE_UNKNOWNCONNECTION)
             connector->connection = DRM_MODE_DISCONNECTED;
-        describe(kms->card, connector, survey_add(survey, screen_for(kms, connector, before)));
+        struct sighting *sighting = survey_add(survey, screen_for(kms, connector, before));
+        sighting->owned = !kms_is_master(kms);
+        describe(kms->card, connector, sighting);
     }
     return true;
 }

@@ -45,10 +45,9 @@ bool screen_fail_errno(GError **error, const char *what)
 const char *screen_remedy(const GError *error)
 {
     static const char *const remedies[] = {
-        [SCREEN_ERROR_NO_DEVICE] =
-            "load the graphics driver, or correct display.device; `crawld outputs` lists devices",
+        [SCREEN_ERROR_NO_DEVICE] = "load the graphics driver, or correct display.device",
         [SCREEN_ERROR_NO_SCREEN] = "check the cable, and switch the screen on",
-        [SCREEN_ERROR_UNFIT] = "choose another display.device; `crawld outputs` lists devices",
+        [SCREEN_ERROR_UNFIT] = "set display.device to \"auto\", a /dev/dri/card or a /dev/fb",
         [SCREEN_ERROR_PERMISSION] = "run as a member of the group video",
         [SCREEN_ERROR_OWNED] = "stop the desktop or boot splash (systemctl disable --now "
                                "display-manager), or choose another display.device",

@@ -12,6 +12,7 @@ struct sighting {
     GArray *modes;         /* of struct mode; empty if nothing is connected */
     int orientation;       /* degrees clockwise that the picture needs to be upright */
     bool unidentified;     /* its EDID may yet come, with no event to say so */
+    bool owned;            /* by another program; such are only sighted for a listing */
     bool stale;            /* connected, but it may be black until the mode is set again */
 };
 
