@@ -33,7 +33,8 @@ endif
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 MAINS := $(wildcard src/cli/*_main.c)
-SOURCES := $(filter-out $(MAINS),$(wildcard src/*/*.c))
+PREVIEW_SOURCES := src/cli/preview_window.c
+SOURCES := $(filter-out $(MAINS) $(PREVIEW_SOURCES),$(wildcard src/*/*.c))
 PREVIEW := $(BUILD)/crawld-preview
 PROGRAMS := $(filter-out $(if $(SDL_LIBS),,$(PREVIEW)),$(MAINS:src/cli/%_main.c=$(BUILD)/%))
 
@@ -53,12 +54,13 @@ $(BUILD)/libcrawld.a: $(SOURCES:%.c=$(BUILD)/%.o)
 	$(AR) rcs $@ $^
 
 $(PREVIEW): LDLIBS += $(SDL_LIBS)
+$(PREVIEW): $(PREVIEW_SOURCES:%.c=$(BUILD)/%.o)
 $(PROGRAMS): $(BUILD)/%: $(BUILD)/src/cli/%_main.o $(BUILD)/libcrawld.a
 	$(call say,LINK,$@)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -o $@
 
 # Until every subcommand has been written.
-$(BUILD)/crawld: LDLIBS += -Wl,--warn-unresolved-symbols
+$(PROGRAMS): LDLIBS += -Wl,--warn-unresolved-symbols
 $(BUILD)/crawld: override LDFLAGS += $(shell nm $(BUILD)/libcrawld.a 2>/dev/null | \
 	sed -nE 's/.* T ([a-z]+_command|loader_serve_if_child)$$/-u \1/p')
 

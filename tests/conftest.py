@@ -1,9 +1,13 @@
 import functools
+import os
 
 import numpy as np
 import pytest
 
 from support import BUILD, read_picture, run
+
+# A busy test machine must not talk the daemon into a smaller mode or a lower rate.
+os.environ["CRAWLD_ADAPT"] = "no"
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@
 
 #define PADDING 4
 
-void caption_draw(const struct surface *picture, struct rect box, uint32_t ground, const char *text)
+int caption_draw(const struct surface *picture, struct rect box, uint32_t ground, const char *text)
 {
     cairo_surface_t *target = cairo_image_surface_create_for_data(
         picture->pixels, CAIRO_FORMAT_RGB24, picture->width, picture->height, (int)picture->pitch);
@@ -21,8 +21,9 @@ void caption_draw(const struct surface *picture, struct rect box, uint32_t groun
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_text(layout, valid, -1);
     pango_layout_get_pixel_size(layout, NULL, &height);
+    height = MIN(box.height, height + 2 * PADDING);
 
-    cairo_rectangle(cairo, box.x, box.y, box.width, MIN(box.height, height + 2 * PADDING));
+    cairo_rectangle(cairo, box.x, box.y, box.width, height);
     cairo_clip(cairo);
     cairo_set_source_rgb(cairo, (ground >> 16 & 255) / 255.0, (ground >> 8 & 255) / 255.0,
                          (ground & 255) / 255.0);
@@ -32,6 +33,7 @@ void caption_draw(const struct surface *picture, struct rect box, uint32_t groun
     pango_cairo_show_layout(cairo, layout);
     cairo_destroy(cairo);
     cairo_surface_destroy(target);
+    return height;
 }
 
 char *caption_time(int64_t ns)

@@ -7,9 +7,8 @@
 #include "base/surface.h"
 
 /* Wraps `text` to the width of `box`, and puts it on a panel of `ground` (0xRRGGBB) at the top of
- * the box, cut off at its bottom. `picture` is XRGB8888. */
-void caption_draw(const struct surface *picture, struct rect box, uint32_t ground,
-                  const char *text);
+ * the box, cut off at its bottom. `picture` is XRGB8888. Returns the panel's height. */
+int caption_draw(const struct surface *picture, struct rect box, uint32_t ground, const char *text);
 
 /* A moment of the show, such as "1:07.5". */
 char *caption_time(int64_t ns);

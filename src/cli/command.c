@@ -1,13 +1,16 @@
 #include "cli/command.h"
 
 #include <locale.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/view.h"
 
 #define DEFAULT_CONFIG "/etc/crawld/crawld.conf"
+#define MOST_SECONDS 1e9
 
 static void parse_or_exit(const struct command_line *line, const GOptionEntry *shared, int *argc,
                           char ***argv)
@@ -84,4 +87,26 @@ bool command_parse_size(const char *text, struct size *size, GError **error)
         return true;
     return fail(error, "\"%s\" is not a size; write it like 1920x1080, each side from 1 to %d",
                 text, VIEW_MAX_SIDE);
+}
+
+bool command_parse_number(const char *option, const char *text, double least, double most,
+                          double *number, GError **error)
+{
+    char *end;
+
+    *number = g_ascii_strtod(text, &end);
+    if (end != text && !*end && *number >= least && *number <= most)
+        return true;
+    return fail(error, "%s is \"%s\"; expected a number from %g to %.0f, such as 12.5", option,
+                text, least, most);
+}
+
+bool command_parse_seconds(const char *option, const char *text, int64_t *ns, GError **error)
+{
+    double seconds;
+
+    if (!command_parse_number(option, text, 0, MOST_SECONDS, &seconds, error))
+        return false;
+    *ns = llround(seconds * NS_PER_SECOND);
+    return true;
 }

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/geometry.h"
 
@@ -26,3 +27,7 @@ int command_failure(const GError *error);
 
 /* The value of an option such as --size: "1920x1080". */
 bool command_parse_size(const char *text, struct size *size, GError **error);
+/* The same for a number, and for a moment of the show. Errors name the option. */
+bool command_parse_number(const char *option, const char *text, double least, double most,
+                          double *number, GError **error);
+bool command_parse_seconds(const char *option, const char *text, int64_t *ns, GError **error);

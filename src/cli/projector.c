@@ -3,13 +3,11 @@
 #include <math.h>
 
 #include "config/hours.h"
-#include "stage/stage.h"
+#include "stage/rehearsal.h"
 
 struct projector {
     struct player *player;
-    struct stage *stage;
-    struct surface buffers[STAGE_BUFFERS];
-    int shown;
+    struct rehearsal *rehearsal;
 };
 
 struct size projector_natural_size(const struct bundle *bundle, const char *screen, bool upright)
@@ -43,9 +41,8 @@ struct projector *projector_create(struct bundle *bundle, const struct projector
                                    GError **error)
 {
     const struct screen_settings *screen = settings_screen(bundle->settings, request->screen);
-    struct size size = request->size;
-    struct view view = view_make(size, request->upright ? 0 : screen->rotate, PIXEL_XRGB8888,
-                                 screen->margin, &screen->wall);
+    struct view view = view_make(request->size, request->upright ? 0 : screen->rotate,
+                                 PIXEL_XRGB8888, screen->margin, &screen->wall);
     struct moment start;
 
     if (!find_start(bundle->settings, request->now, &start, error))
@@ -53,11 +50,7 @@ struct projector *projector_create(struct bundle *bundle, const struct projector
 
     struct projector *projector = g_new0(struct projector, 1);
     projector->player = player_create(bundle, (const char *const *)screen->messages, start);
-    projector->stage = stage_create(&view, STAGE_PATIENT);
-    for (int i = 0; i < STAGE_BUFFERS; i++)
-        projector->buffers[i] =
-            (struct surface){g_malloc0_n((size_t)size.width * size.height, 4), size.width,
-                             size.height, (ptrdiff_t)size.width * 4};
+    projector->rehearsal = rehearsal_create(projector->player, &view, STAGE_PATIENT);
     return projector;
 }
 
@@ -65,21 +58,14 @@ void projector_destroy(struct projector *projector)
 {
     if (!projector)
         return;
-    stage_destroy(projector->stage);
+    rehearsal_destroy(projector->rehearsal);
     player_destroy(projector->player);
-    for (int i = 0; i < STAGE_BUFFERS; i++)
-        g_free(projector->buffers[i].pixels);
     g_free(projector);
 }
 
 const struct surface *projector_frame(struct projector *projector, int64_t when_ns)
 {
-    int back = (projector->shown + 1) % STAGE_BUFFERS;
-
-    if (stage_draw(projector->stage, projector->player, when_ns, &projector->buffers[back], back,
-                   NULL) == STAGE_DRAWN)
-        projector->shown = back;
-    return &projector->buffers[projector->shown];
+    return rehearsal_frame(projector->rehearsal, when_ns);
 }
 
 int64_t projector_intro_ns(const struct projector *projector)

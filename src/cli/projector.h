@@ -12,6 +12,15 @@ struct projector_request {
     bool upright;       /* `size` and the frames are as the viewer sees them, not as scanned out */
 };
 
+/* The entries of --now and --screen in a table of options. */
+#define PROJECTOR_OPTIONS(now, screen) PROJECTOR_NOW_OPTION(now), PROJECTOR_SCREEN_OPTION(screen)
+#define PROJECTOR_NOW_OPTION(text)                                                                 \
+    ((GOptionEntry){"now", 0, 0, G_OPTION_ARG_STRING, (text),                                      \
+                    "The local time of second 0, such as \"2027-03-01 12:00\"", "TIME"})
+#define PROJECTOR_SCREEN_OPTION(text)                                                              \
+    ((GOptionEntry){"screen", 0, 0, G_OPTION_ARG_STRING, (text),                                   \
+                    "Use the settings of this connector, such as HDMI-A-2", "NAME"})
+
 struct projector;
 
 /* The panel of the screen's `mode`, else 1920x1080; turned as the viewer sees it if `upright`. */

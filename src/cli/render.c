@@ -1,7 +1,6 @@
 #include "cli/render.h"
 
 #include <gio/gunixoutputstream.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,7 +14,6 @@
 #include "cli/video.h"
 #include "load/loader.h"
 
-#define MOST_SECONDS 1e9
 /* Far enough past the intro for text to fill the screen. */
 #define DEFAULT_STILL_NS (15 * NS_PER_SECOND)
 #define NOT_GIVEN (-1)
@@ -71,10 +69,7 @@ static void read_options(struct options *o, int argc, char **argv)
         {"fps", 0, 0, G_OPTION_ARG_STRING, &o->fps,
          "Frames a second (default: 25 for a GIF, 30 for video, 60 raw)", "N"},
         {"sheet", 0, 0, G_OPTION_ARG_NONE, &o->sheet, "A contact sheet of the whole show", NULL},
-        {"now", 0, 0, G_OPTION_ARG_STRING, &o->now,
-         "The local time of second 0, such as \"2027-03-01 12:00\"", "TIME"},
-        {"screen", 0, 0, G_OPTION_ARG_STRING, &o->screen,
-         "Use the settings of this connector, such as HDMI-A-2", "NAME"},
+        PROJECTOR_OPTIONS(&o->now, &o->screen),
         {"upright", 0, 0, G_OPTION_ARG_NONE, &o->upright,
          "Show a rotated sign as its viewers see it", NULL},
         G_OPTION_ENTRY_NULL,
@@ -96,26 +91,10 @@ static void options_finish(struct options *o)
         g_free(texts[i]);
 }
 
-static bool parse_number(const char *option, const char *text, double least, double most,
-                         double *number, GError **error)
-{
-    char *end;
-
-    *number = g_ascii_strtod(text, &end);
-    if (end != text && !*end && *number >= least && *number <= most)
-        return true;
-    return fail(error, "%s is \"%s\"; expected a number from %g to %.0f, such as 12.5", option,
-                text, least, most);
-}
-
 static bool parse_moment(const char *option, const char *text, int64_t *ns, GError **error)
 {
-    double seconds = 0;
-
-    if (text && !parse_number(option, text, 0, MOST_SECONDS, &seconds, error))
-        return false;
-    *ns = text ? llround(seconds * NS_PER_SECOND) : NOT_GIVEN;
-    return true;
+    *ns = NOT_GIVEN;
+    return !text || command_parse_seconds(option, text, ns, error);
 }
 
 static const struct product *choose_product(const struct options *o, GError **error)
@@ -169,7 +148,7 @@ static bool plan(const struct options *o, struct job *job, GError **error)
            parse_moment("--from", o->from, &job->from_ns, error) &&
            parse_moment("--to", o->to, &job->to_ns, error) &&
            (!o->fps ||
-            parse_number("--fps", o->fps, 0.001, job->product->most_fps, &job->fps, error));
+            command_parse_number("--fps", o->fps, 0.001, job->product->most_fps, &job->fps, error));
 }
 
 static struct size default_size(const struct job *job, const struct bundle *bundle)

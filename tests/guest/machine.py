@@ -30,7 +30,7 @@ HARDWARE = """
     -chardev file,id=serial,path=serial.log,append=on -serial chardev:serial
 """.split()
 KERNEL_OPTIONS = ("root=/dev/vda rw console=tty0 console=ttyS0 quiet mitigations=off "
-                  "net.ifnames=0 no_timer_check cryptomgr.notests")
+                  "net.ifnames=0 no_timer_check cryptomgr.notests systemd.setenv=CRAWLD_ADAPT=no")
 
 
 class Machine:

@@ -2,6 +2,14 @@
 FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.py')
 lint_files = $(filter $(1),$(FILES))
 
+# Clang's analyser does not follow cleanup attributes, and would call each g_autofree a leak. With
+# GLib's allocators renamed it still finds double frees and use after free; test-asan finds leaks.
+GLIB_ALLOCATORS := $(foreach try,g_ g_try_,$(foreach name,malloc malloc0 realloc, \
+	$(try)$(name) $(try)$(name)_n))
+# The compiler has checked these two warnings, and understands lock guards and `{0}`.
+TIDY_FLAGS := $(foreach name,$(GLIB_ALLOCATORS),-D$(name)=unseen_$(name)) \
+	-Wno-unused-variable -Wno-missing-field-initializers -fno-caret-diagnostics
+
 .PHONY: lint lint-all lint-format lint-python lint-includes
 lint: need-lint
 	$(MAKE) $(PARALLEL) --keep-going --output-sync lint-all
@@ -22,7 +30,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy
 	$(call say,LINT,$<)
 	mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -Werror -MMD -MP -MT $@ -MF $@.d -c $< -o /dev/null
-	clang-tidy --quiet $< -- $(ALL_CFLAGS) -fno-caret-diagnostics
+	clang-tidy --quiet $< -- $(ALL_CFLAGS) $(TIDY_FLAGS)
 	touch $@
 
 -include $(wildcard $(BUILD)/lint/*/*/*.d)
