@@ -19,7 +19,6 @@
 /* Narrow vectors work on two independent chains at once: the processors that have only those
  * mostly run in order, and would otherwise wait for each result. */
 #define CHAINS (2 / LANES)
-#define FOR_EACH_CHAIN(i) _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; (i) < CHAINS; (i)++)
 
 /* A lane from `from`, and the next from `apart` bytes on. */
 PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
@@ -39,15 +38,16 @@ PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict bl
         struct sums sums[CHAINS] = {0};
 #pragma GCC unroll 3
         for (int row = 0; row < rows; row += 2) {
-            FOR_EACH_CHAIN(chain)
-            {
+#pragma GCC unroll 2
+            for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
                 ptrdiff_t at = offset + x + chain * VECTOR_BYTES;
                 sums[chain] = add_pair(sums[chain], load(blend->rows[row] + at),
                                        load(blend->rows[row + 1] + at), &blend->weights[row]);
             }
         }
-        FOR_EACH_CHAIN(chain)
-        store(out + x + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
+#pragma GCC unroll 2
+        for (ptrdiff_t chain = 0; chain < CHAINS; chain++)
+            store(out + x + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
     }
 }
 
@@ -100,8 +100,8 @@ PRIMITIVE void remap_planes(uint32_t *out, struct remap remap, struct taps taps,
     int64_t position = taps.position;
     for (uint32_t *end = out + count; out < end; out += REMAP_UNIT) {
         vector16 sums[CHAINS][CHANNELS];
-        FOR_EACH_CHAIN(chain)
-        {
+#pragma GCC unroll 2
+        for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
             struct filter a = filter_at(&taps, position, 0);
             struct filter b = LANES == 2 ? filter_at(&taps, position + taps.advance, 0)
                                          : filter_at(&taps, position, 1);
@@ -114,8 +114,8 @@ PRIMITIVE void remap_planes(uint32_t *out, struct remap remap, struct taps taps,
                         : sums[chain][CHANNEL_BLUE];
             }
         }
-        FOR_EACH_CHAIN(chain)
-        {
+#pragma GCC unroll 2
+        for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
             const vector16 *sum = sums[chain];
             store_pixels(out + chain * 2 * VECTOR_PIXELS,
                          amplify(sum[CHANNEL_BLUE], remap.gains[CHANNEL_BLUE]),
