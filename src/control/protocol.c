@@ -49,13 +49,17 @@ bool screen_power_parse(const char *name, enum screen_power *power, GError **err
     return true;
 }
 
-bool alert_text_check(const char *text, size_t length, GError **error)
+bool alert_length_check(size_t length, GError **error)
 {
-    if (length > ALERT_MAX_BYTES)
-        return fail(error, "the alert is longer than %d bytes; shorten it", ALERT_MAX_BYTES);
-    if (!g_utf8_validate_len(text, length, NULL))
-        return fail(error, "the alert is not UTF-8 text; convert it, for example with iconv");
-    for (const char *at = text; at < text + length; at = g_utf8_next_char(at))
+    return length <= ALERT_MAX_BYTES ||
+           fail(error, "the alert is longer than %d bytes; shorten it", ALERT_MAX_BYTES);
+}
+
+bool alert_text_check(const char *text, GError **error)
+{
+    if (!alert_length_check(strlen(text), error))
+        return false;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
         if (g_unichar_isgraph(g_utf8_get_char(at)))
             return true;
     return fail(error, "the alert has no text; to end an alert, use --clear");
@@ -99,7 +103,7 @@ bool request_parse(struct request *request, const char *bytes, size_t length, GE
         return false;
     if (request->verb == VERB_SCREEN)
         return screen_power_parse(power, &request->power, error);
-    return request->verb != VERB_ALERT || alert_text_check(text, strlen(text), error);
+    return request->verb != VERB_ALERT || alert_text_check(text, error);
 }
 
 void request_finish(struct request *request)

@@ -53,8 +53,9 @@ enum action verb_action(const char *verb);
 const char *screen_power_name(enum screen_power power);
 bool screen_power_parse(const char *name, enum screen_power *power, GError **error);
 
-/* Whether `text` can be an alert. `length` may count NUL bytes, which cannot. */
-bool alert_text_check(const char *text, size_t length, GError **error);
+bool alert_length_check(size_t length, GError **error);
+/* Whether UTF-8 `text` can be an alert. */
+bool alert_text_check(const char *text, GError **error);
 
 /* The socket of a daemon that an ordinary user runs by hand. */
 char *control_user_socket(void);

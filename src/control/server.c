@@ -82,7 +82,7 @@ static gboolean on_writable(G_GNUC_UNUSED GSocket *socket, G_GNUC_UNUSED GIOCond
 void call_reply(struct call *call, json_t *reply, GBytes *pixels)
 {
     g_autoptr(json_t) answer = reply ? reply : json_object();
-    char *text = json_dumps(answer, JSON_COMPACT);
+    char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(6));
     size_t length = strlen(text);
     text[length] = '\n';
     g_queue_push_tail(&call->unsent, g_bytes_new_with_free_func(text, length + 1, free, text));
@@ -159,7 +159,11 @@ static void admit(struct server *server, GSocket *socket)
     g_queue_push_tail(&server->calls, call);
 }
 
-static gboolean start_accepting(void *data);
+static gboolean retry_accepting(void *server)
+{
+    server_start(server);
+    return G_SOURCE_REMOVE;
+}
 
 static gboolean on_client(GSocket *socket, G_GNUC_UNUSED GIOCondition condition, void *data)
 {
@@ -172,17 +176,15 @@ static gboolean on_client(GSocket *socket, G_GNUC_UNUSED GIOCondition condition,
     } else if (!would_block(error)) {
         /* Out of descriptors, say. The socket stays readable, so trying at once would spin. */
         fault_raise(&server->fault, "%s: %s", server->path, error->message);
-        server->source = g_timeout_add(ACCEPT_RETRY_MS, start_accepting, server);
+        server->source = g_timeout_add(ACCEPT_RETRY_MS, retry_accepting, server);
         return G_SOURCE_REMOVE;
     }
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean start_accepting(void *data)
+void server_start(struct server *server)
 {
-    struct server *server = data;
     server->source = watch_socket(server->socket, G_IO_IN, on_client, server);
-    return G_SOURCE_REMOVE;
 }
 
 struct server *server_create(const char *path, request_handler handler, void *data, GError **error)
@@ -195,7 +197,6 @@ struct server *server_create(const char *path, request_handler handler, void *da
     struct server *server = g_new(struct server, 1);
     *server =
         (struct server){.path = g_strdup(path), .socket = socket, .handler = handler, .data = data};
-    start_accepting(server);
     return server;
 }
 
@@ -208,7 +209,7 @@ void server_destroy(struct server *server)
         if (call->source)
             call_destroy(call);
     }
-    g_source_remove(server->source);
+    g_clear_handle_id(&server->source, g_source_remove);
     unlink(server->path);
     g_object_unref(server->socket);
     fault_clear(&server->fault);

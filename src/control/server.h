@@ -10,7 +10,9 @@ struct call;
 /* Must lead to one call_reply() or call_refuse(), now or later. `request` is borrowed. */
 typedef void (*request_handler)(const struct request *request, struct call *call, void *data);
 
+/* Clients wait in the kernel's queue until server_start(). */
 struct server *server_create(const char *path, request_handler handler, void *data, GError **error);
+void server_start(struct server *server);
 /* Accepts NULL. Calls that were handed out may still be answered. */
 void server_destroy(struct server *server);
 
