@@ -29,6 +29,13 @@ def make(*arguments, **options):
                env=environment, timeout=1200, **options)
 
 
+def build_packages(*arguments):
+    """Runs `make deb`, and returns the paths that it prints by the names of their packages."""
+    lines = make("deb", *arguments).stdout.splitlines()
+    return {Path(line).name.split("_")[0]: Path(line) for line in lines
+            if line.startswith("/") and line.endswith(".deb")}
+
+
 def wait_until(condition, what=None, timeout=60, interval=0.05):
     """Returns condition()'s first true value."""
     deadline = time.monotonic() + timeout

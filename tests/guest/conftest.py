@@ -5,7 +5,7 @@ import pytest
 
 import image
 from machine import HARDWARE, KERNEL_OPTIONS, QEMU, Machine, missing_tools
-from support import make, run
+from support import build_packages, make, run
 
 
 def find_base_image():
@@ -48,6 +48,11 @@ def installed(base_image, booted, tmp_path_factory):
         machine.save()
     yield folder
     (folder / "memory").unlink()
+
+
+@pytest.fixture(scope="session")
+def packages():
+    return build_packages()
 
 
 def lend(base_image, backing, request, tmp_path_factory):

@@ -38,18 +38,10 @@ def release():
     return platform.freedesktop_os_release().get("VERSION_CODENAME", "")
 
 
-def apt_sources():
-    """This machine's sources of Debian itself, so that the guest's libraries match the build's."""
-    lines = subprocess.check_output(
-        ["apt-get", "indextargets", "--format", "deb $(REPO_URI) $(RELEASE) main",
-         "Origin: Debian", "Identifier: Packages", "Component: main"], text=True)
-    if not lines:
-        raise Unavailable("apt lists no Debian source; run apt-get update")
-    return "\n".join(sorted(set(lines.splitlines()))) + "\n"
-
-
 def base_image():
     """A folder with disk.img, vmlinuz and initrd.img."""
+    if platform.freedesktop_os_release()["ID"] != "debian":
+        raise Unavailable("it is made from the machine's own release, which must be Debian")
     wanted = packages("guest") + packages("runtime") + [
         f"?and(?reverse-depends(?exact-name({name})),?section(libs))"
         for name in packages("libraries")]
@@ -59,8 +51,7 @@ def base_image():
         as_root = [] if os.geteuid() == 0 else ["sudo"]
         if as_root and (not shutil.which("sudo") or subprocess.call(["sudo", "true"]) != 0):
             raise Unavailable("building the guest's disk needs root or sudo")
-        subprocess.run([*as_root, HERE / "build-image", folder, release(), *wanted],
-                       input=apt_sources(), text=True, check=True)
+        subprocess.run([*as_root, HERE / "build-image", folder, *wanted], check=True)
 
     return cached("image", (release(), wanted, scripts), build)
 
