@@ -22,6 +22,7 @@ HARDWARE = """
     -global PIIX4_PM.disable_s3=0
     -drive file=disk.qcow2,if=virtio,cache=unsafe
     -device virtio-gpu-pci,id=gpu,max_outputs=2,xres=640,yres=480
+    -vnc unix:head0,id=head0,display=gpu,head=0 -vnc unix:head1,id=head1,display=gpu,head=1
     -device virtio-keyboard-pci,id=keyboard -device virtio-tablet-pci,id=tablet
     -device virtio-serial-pci -device virtserialport,chardev=agent,name=agent
     -device virtio-rng-pci
