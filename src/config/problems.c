@@ -1,6 +1,5 @@
 #include "config/problems.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define MAX_PROBLEMS 200
@@ -9,15 +8,20 @@
 
 void problems_add(struct problems *problems, int line, const char *format, ...)
 {
-    if (++problems->count > MAX_PROBLEMS + 1)
+    if (problems_overflow(problems))
         return;
+    problems->count++;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const char *said =
-        problems->count > MAX_PROBLEMS ? "more follow; mend those above first" : text;
+    const char *said = problems_overflow(problems) ? "more follow; mend those above first" : text;
     g_ptr_array_add(problems->list, g_strdup_printf("%s:%d: %s", problems->path, line, said));
+}
+
+bool problems_overflow(const struct problems *problems)
+{
+    return problems->count > MAX_PROBLEMS;
 }
 
 char *problems_excerpt(const char *text, size_t length)

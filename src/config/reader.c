@@ -76,9 +76,8 @@ static void read_texts(const struct reader *reader, const struct setting *settin
     bool is_when = setting->type == SETTING_HOURS && setting->part == HOURS_WHEN;
     if (!config_setting_is_list(node) || (is_when && config_setting_length(node) == 0))
         read_text(reader, setting, node, field);
-    unsigned before = reader->problems->count;
     for (int i = 0; config_setting_is_list(node) && i < config_setting_length(node); i++)
-        if (reader->problems->count < before + 10)
+        if (!problems_overflow(reader->problems))
             read_text(reader, setting, config_setting_get_elem(node, i), field);
 }
 
@@ -193,7 +192,7 @@ static void read_list(const struct reader *reader, const struct setting *setting
     } else {
         struct reader unlisted = *reader;
         unlisted.lines = NULL;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < count && !problems_overflow(reader->problems); i++) {
             g_ptr_array_add(items, g_malloc0(setting->size));
             store_defaults(reader, setting->members, items->pdata[i]);
             read_group(&unlisted, setting, config_setting_get_elem(node, i), items->pdata[i]);

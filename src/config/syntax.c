@@ -240,7 +240,8 @@ static bool close_bracket(struct scanner *scanner)
 static bool scan_value(struct scanner *scanner)
 {
     if (++scanner->values > MAX_VALUES)
-        return stop_here(scanner, "the limit is " G_STRINGIFY(MAX_VALUES) " values; remove some");
+        return stop(scanner, scanner->line,
+                    "the limit is " G_STRINGIFY(MAX_VALUES) " values; remove some");
     g_string_append(scanner->out, scanner->comma_owed ? "," : "");
     scanner->comma_owed = false;
     scanner->after_string = *scanner->at == '"';
@@ -259,7 +260,7 @@ static bool scan_name(struct scanner *scanner)
                                       ? "a group needs a name before it, or a list ( ) around it"
                                       : "expected a setting, such as speed = 30;");
     if (++scanner->open[scanner->depth].settings > MAX_GROUP_SETTINGS)
-        return stop_here(scanner, "this group has far too many settings; remove some");
+        return stop(scanner, scanner->line, "this group has far too many settings; remove some");
     size_t length = strspn(scanner->at, NAME_CHARACTERS);
     if (scanner->at[length] == '.')
         return stop_here(scanner, "write a setting inside its group: crawl = { speed = 30; };");

@@ -94,8 +94,10 @@ static bool names_font_file(const char *text)
 
 static bool store_name(const char *text, char **field, const struct value_context *context)
 {
+    if (!*text || strlen(text) > MAX_NAME)
+        return false;
     *field = keep(context, g_utf8_normalize(text, -1, G_NORMALIZE_NFC));
-    return *text && strlen(text) <= MAX_NAME;
+    return true;
 }
 
 static bool store_encoding(const char *text, char **field, const struct value_context *context)
