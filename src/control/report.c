@@ -83,8 +83,10 @@ static void add_config(GString *report, const json_t *status)
             number_of(status, "generation"), is_set(status, "loading") ? ", loading now" : "");
     add_row(report, "Content:", "%s", text_of(status, "content_hash"));
     const json_t *warnings = json_object_get(status, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        add_row(report, "Warning:", "%s", json_string_value(json_array_get(warnings, i)));
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        add_row(report, "Warning:", "%s", warning ? warning : "");
+    }
 }
 
 char *report_format(const json_t *status)

@@ -9,10 +9,12 @@
 
 const char *gesture_name(const struct press *touch, const struct view *view)
 {
-    struct point from = view_locate(view, touch->from), to = view_locate(view, touch->to);
-    double shorter = MIN(view->visible.width, view->visible.height);
-    double right = (to.x - from.x) * view->visible.width / shorter;
-    double down = (to.y - from.y) * view->visible.height / shorter;
+    /* A margin has no picture, but the glass there feels a finger all the same. */
+    struct view glass = view_make(view->panel, view->rotation, view->format, 0, NULL);
+    struct point from = view_locate(&glass, touch->from), to = view_locate(&glass, touch->to);
+    double shorter = MIN(glass.canvas.width, glass.canvas.height);
+    double right = (to.x - from.x) * glass.canvas.width / shorter;
+    double down = (to.y - from.y) * glass.canvas.height / shorter;
     double length = hypot(right, down);
     if (length < SHORTEST_SWIPE)
         return length <= LONGEST_TAP ? "tap" : NULL;

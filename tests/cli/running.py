@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -36,7 +37,8 @@ class Daemon:
                 self.stop()
         finally:
             self.kill()
-            print(self.log)
+            if failure:
+                print(self.log[-10000:])
             shutil.rmtree(self.folder)
 
     def spawn(self):
@@ -79,25 +81,46 @@ class Daemon:
             return status and fields.items() <= status.items() and condition(status) and status
         return wait_until(met, f"a status with {fields or condition}", interval=0.02)
 
+    def connect(self):
+        client = socket.socket(socket.AF_UNIX)
+        client.connect(str(self.socket))
+        client.settimeout(60)
+        return client
+
+    def send(self, request):
+        """Sends bytes as a whole request, and returns the connection for read_answer()."""
+        client = self.connect()
+        client.sendall(request)
+        client.shutdown(socket.SHUT_WR)
+        return client
+
     def screenshot(self, *arguments):
         path = self.folder / "screen.png"
         self.ctl("screenshot", "-o", path, *arguments)
         return read_picture(path)
 
     def children(self):
-        found = []
-        for task in Path(f"/proc/{self.process.pid}/task").iterdir():
-            try:
-                found += (task / "children").read_text().split()
-            except (FileNotFoundError, ProcessLookupError):
-                pass
-        return [int(pid) for pid in found]
+        listed = run("ps", "-o", "pid=", "--ppid", self.process.pid, status=None).stdout
+        return [int(pid) for pid in listed.split()]
 
     def resident_kb(self):
         return proc_field(f"/proc/{self.process.pid}/status", "VmRSS")
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+
+def read_answer(client):
+    """The answer's JSON, and the bytes after it."""
+    with client, client.makefile("rb") as answer:
+        return json.loads(answer.readline()), answer.read()
+
+
+def show(text="Hello", extra="", **message):
+    """A config with one message, no intro and no stars."""
+    fields = "".join(f" {key} = {json.dumps(value)};" for key, value in message.items())
+    return ('intro = { logo = "none"; }; sky = { stars = 0; };\n'
+            f'messages = ({{ text = "{text}";{fields} }});\n{extra}\n')
 
 
 def proc_field(path, name):
