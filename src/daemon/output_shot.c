@@ -93,6 +93,7 @@ void output_shot_serve(struct output *output, const struct player *player, int64
     if (result != STAGE_DRAWN)
         return;
     shot->result.view = output->view;
+    shot->result.when_ns = when_ns;
     deliver_soon(g_queue_pop_head(&output->shots));
 }
 

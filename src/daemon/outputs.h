@@ -82,6 +82,7 @@ const struct view *outputs_view(const struct outputs *outputs, const char *conne
 /* A copy of the frame that a screen shows: `view.panel` large, in `view.format`, not turned. */
 struct screenshot {
     struct view view;
+    int64_t when_ns; /* the moment that the frame was drawn for */
     ptrdiff_t pitch;
     GBytes *pixels; /* the callee takes its own reference to keep them */
 };
