@@ -7,10 +7,14 @@
 
 static void on_screenshot(void *call, const struct screenshot *shot, const GError *error)
 {
-    if (shot)
-        call_reply(call, picture_describe(&shot->view, shot->pitch), shot->pixels);
-    else
+    if (!shot) {
         call_refuse(call, error->message);
+        return;
+    }
+    struct moment now = clock_now();
+    json_t *reply = picture_describe(&shot->view, shot->pitch);
+    json_object_set_new(reply, "unix_ns", json_integer(now.unix_ns + (shot->when_ns - now.ns)));
+    call_reply(call, reply, shot->pixels);
 }
 
 static void act(struct sign *sign, enum action action, struct call *call)

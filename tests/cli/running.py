@@ -81,6 +81,11 @@ class Daemon:
             return status and fields.items() <= status.items() and condition(status) and status
         return wait_until(met, f"a status with {fields or condition}", interval=0.02)
 
+    def wait_for_frames(self):
+        """Only a picture that moves has frames."""
+        frames = self.status()["frames"]
+        return self.wait_for(lambda status: status["frames"] > frames + 5)
+
     def connect(self):
         client = socket.socket(socket.AF_UNIX)
         client.connect(str(self.socket))

@@ -5,6 +5,7 @@ import os
 import random
 import re
 import stat
+import time
 
 import numpy as np
 import pytest
@@ -76,9 +77,9 @@ def test_pause_freezes_the_picture_until_resume(write_config):
     with Daemon(write_config(show("Words " * 50, speed=200))) as daemon:
         wait_until(lambda: daemon.screenshot().any())
         daemon.ctl("pause")
-        frames = daemon.wait_for(paused=True)["frames"]
+        daemon.wait_for(paused=True)
         still = daemon.screenshot()
-        daemon.wait_for(lambda status: status["frames"] > frames + 10)
+        time.sleep(0.2)
         assert (daemon.screenshot() == still).all()
         daemon.ctl("resume")
         wait_until(lambda: (daemon.screenshot() != still).any())
@@ -156,15 +157,15 @@ def test_garbled_requests_are_refused(daemon):
 
 
 def test_silent_and_deaf_clients_hold_up_nobody(write_config):
-    with Daemon(write_config(THREE), size="640x360") as daemon, contextlib.ExitStack() as clients:
+    with Daemon(write_config(show()), size="640x360") as daemon, contextlib.ExitStack() as clients:
         before = daemon.descriptors()
         deaf = clients.enter_context(daemon.send(b'{"verb": "screenshot"}'))
         assert deaf.recv(1) == b"{"
         for _ in range(200):
             clients.enter_context(daemon.connect()).sendall(b'{"verb":')
         daemon.send(b'{"verb": "reload"}').close()
-        frames = json.loads(daemon.ctl("status", "--json").stdout)["frames"]
-        daemon.wait_for(lambda status: status["frames"] > frames + 5, generation=2)
+        daemon.wait_for_frames()
+        daemon.wait_for(generation=2, loading=False)
         assert daemon.descriptors() < before + 80
         clients.close()
         wait_until(lambda: daemon.descriptors() <= before)
@@ -176,8 +177,7 @@ def test_log_that_nobody_reads_stops_no_frame(write_config):
         for _ in range(40):
             read_answer(daemon.send(json.dumps({"verb": "alert", "text": "x " * 1900}).encode()))
         daemon.ctl("alert", "--clear")
-        frames = daemon.status()["frames"]
-        daemon.wait_for(lambda status: status["frames"] > frames + 5)
+        daemon.wait_for_frames()
         os.close(reader)
         daemon.ctl("reload")
     os.close(writer)

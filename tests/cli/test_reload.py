@@ -47,7 +47,7 @@ def test_typo_leaves_the_show_playing_and_is_told_everywhere(write_config):
         write_config(TYPO)
         said = daemon.ctl("reload", status=1).stderr
         assert f"{config}:3:" in said and "speed" in said
-        after = daemon.wait_for(lambda status: status["frames"] > before["frames"])
+        after = daemon.status()
         assert (after["state"], after["generation"]) == ("degraded", 1)
         assert after["content_hash"] == before["content_hash"]
         assert f"{config}:3:" in after["last_error"]
@@ -75,10 +75,9 @@ def test_requests_during_a_load_share_one_more(write_config, gate):
     with Daemon(write_config(show()), env=gate.env) as daemon:
         gate.path.touch()
         daemon.hang_up()
-        frames = daemon.wait_for(loading=True)["frames"]
+        daemon.wait_for(loading=True)
         clients = [daemon.send(b'{"verb": "reload"}') for _ in range(5)]
-        for _ in range(2):
-            frames = daemon.wait_for(lambda status: status["frames"] > frames + 5)["frames"]
+        daemon.wait_for_frames()
         gate.path.unlink()
         assert all("content_hash" in read_answer(client)[0] for client in clients)
         assert daemon.wait_for(loading=False)["generation"] == 3

@@ -35,7 +35,7 @@ def test_memory_and_descriptors_are_flat_over_many_reloads(write_config, tmp_pat
     Image.new("RGB", (64, 48), "teal").save(tmp_path / "picture.png")
     write_config((tmp_path / "picture.png").read_bytes()[:60], "cut.png")
     os.mkfifo(tmp_path / "fifo")
-    with Daemon(write_config(config(0, chance)), size="640x360", state=tmp_path / "state") as daemon:
+    with Daemon(write_config(config(0, chance)), "640x360", tmp_path / "state") as daemon:
         for number in range(1, RELOADS + 1):
             fault = chance.choice(FAULTS) if chance.random() < 0.3 else ""
             write_config(config(number, chance) + fault)
