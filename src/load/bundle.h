@@ -18,6 +18,7 @@ struct message {
     uint64_t key;     /* which message this is; stays the same when its wording is edited */
     uint64_t content; /* changes whenever its pixels do */
     char *label;      /* for people: its name, title, file name or first words */
+    char *identity;   /* its name or file, which the key follows; "" if it has neither */
     const struct message_settings *settings;
     struct sheet *opening, *banner; /* shown flat before it; each may be NULL */
     struct sheet *card;             /* set for a card, which has no parts */

@@ -4,8 +4,7 @@
 #include <string.h>
 
 /* Below this a file of its own would cost more than writing the bytes again with the bundle. */
-#define SMALLEST_PIECE (16 << 10)
-#define NAME_DIGITS 32
+#define SMALLEST_PIECE (4 << 10)
 
 /* A chunk is its plain size, in 32 bits, and then a zlib stream. */
 #define HEADER sizeof(uint32_t)
@@ -62,7 +61,7 @@ GVariant *pack_writer_record(struct pack_writer *writer)
                              ends);
 
     g_autofree char *name = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-    name[NAME_DIGITS] = '\0';
+    name[PIECE_NAME_DIGITS] = '\0';
     writer->sink->store(writer->sink->data, name, bytes);
     return g_variant_new("(say@au)", name, NULL, ends);
 }

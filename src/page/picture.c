@@ -154,3 +154,11 @@ struct sheet *picture_open(GVariant *record, const struct record_context *contex
     sheet->aspect = picture->covers ? 0 : (double)size->height / size->width;
     return g_steal_pointer(&sheet);
 }
+
+const char *picture_piece_name(GVariant *record)
+{
+    const char *name = "";
+    if (g_variant_is_of_type(record, G_VARIANT_TYPE(PICTURE_RECORD)))
+        g_variant_get(record, "(*****(&s**))", NULL, NULL, NULL, NULL, NULL, &name, NULL, NULL);
+    return name;
+}

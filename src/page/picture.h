@@ -21,3 +21,6 @@ struct sheet *picture_open(GVariant *record, const struct record_context *contex
 
 /* One row of `pixbuf` as premultiplied 0xAARRGGBB. */
 void picture_read_row(const GdkPixbuf *pixbuf, int y, uint32_t *out);
+
+/* The piece that a picture's record needs, or "". It lasts as long as the record. */
+const char *picture_piece_name(GVariant *record);

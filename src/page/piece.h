@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define PIECE_NAME_DIGITS 32
+
 struct piece;
 
 /* A file of its own. It is opened for each read, so that a thousand cost no descriptors. */

@@ -1,0 +1,135 @@
+#include "load/intro.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "load/drawing.h"
+#include "load/folder.h"
+#include "load/outline.h"
+#include "load/strokes.h"
+#include "page/passage.h"
+
+/* Tubes this heavy, for letters with an em of the grid's side, leave their counters open. */
+#define NAME_WEIGHT 2.0
+/* The second layer lies this many tube widths down and to the right. */
+#define NAME_DEPTH 0.8
+#define TUBE_WIDTH 9.0
+
+struct letterer {
+    struct reading *reading;
+    const char *folder; /* of the stroke file */
+};
+
+static GArray *outline(void *data, const char *text, const char *font_name, GError **error)
+{
+    const struct letterer *letterer = data;
+    struct reading *reading = letterer->reading;
+    static const char *const files[] = {"*/*", "*.ttf", "*.otf", "*.ttc", NULL};
+    g_autofree char *name = font_name && folder_name_matches(font_name, files)
+                                ? g_canonicalize_filename(font_name, letterer->folder)
+                                : g_strdup(font_name ? font_name : reading->settings->intro.font);
+    const PangoFontDescription *font = reading_font(reading, name, error);
+    return font ? outline_of_text(reading->typesetter, text, font) : NULL;
+}
+
+static GVariant *draw_strokes(struct reading *reading, const char *text, const char *path,
+                              GError **error)
+{
+    const struct intro_settings *intro = &reading->settings->intro;
+    g_autofree char *folder = g_path_get_dirname(path);
+    struct letterer letterer = {reading, folder};
+    struct stroke_kit kit = {intro->color, intro->accent, outline, &letterer};
+    int line;
+    GVariant *record = strokes_parse(text, &kit, &line, error);
+    if (!record && text != strokes_monogram)
+        g_prefix_error(error, "%s:%d: ", path, line);
+    return record;
+}
+
+static GVariant *draw_stroke_file(struct reading *reading, const char *path, GError **error)
+{
+    g_autofree char *text = reading_text(reading, path, NULL, STROKES_MAX_BYTES, error);
+    if (!text)
+        return NULL;
+    g_autofree char *clean = passage_clean(text);
+    reading_hash(reading, clean);
+    return draw_strokes(reading, text, path, error);
+}
+
+static bool add_layer(struct drawing *drawing, const GArray *contours, struct stroke pen,
+                      GError **error)
+{
+    for (guint i = 0; i < contours->len; i++) {
+        pen.path = g_array_index(contours, struct path, i);
+        if (!drawing_add_stroke(drawing, &pen, error))
+            return false;
+    }
+    return true;
+}
+
+/* Two layers, as in the monogram, so that it has a front and a back as it turns. */
+static GVariant *draw_name(struct reading *reading, GError **error)
+{
+    const struct intro_settings *intro = &reading->settings->intro;
+    g_autofree char *text = passage_clean(intro->text);
+    g_autoptr(GArray) contours = outline(&(struct letterer){reading, NULL}, text, NULL, error);
+    if (!contours)
+        return NULL;
+    struct path *paths = (struct path *)contours->data;
+    struct point least, most;
+    outline_bounds(paths, contours->len, &least, &most);
+    double side = fmax(most.x - least.x, most.y - least.y);
+    if (!(side > 0)) {
+        fail(error, "intro.text has no outlines; use letters, and not colour emoji");
+        return NULL;
+    }
+
+    double scale = LOGO_GRID_SIDE / side;
+    double weight = CLAMP(NAME_WEIGHT * SHAPE_EM / side, LOGO_LEAST_WEIGHT, 1.5);
+    double depth = NAME_DEPTH * TUBE_WIDTH * weight;
+    cairo_matrix_t centre, deepen;
+    cairo_matrix_init_translate(&centre, depth / 2, depth / 2);
+    cairo_matrix_scale(&centre, scale, scale);
+    cairo_matrix_translate(&centre, -(least.x + most.x) / 2, -(least.y + most.y) / 2);
+    cairo_matrix_init_translate(&deepen, -depth, -depth);
+
+    g_auto(drawing_t) drawing;
+    drawing_init(&drawing);
+    outline_transform(paths, contours->len, &centre);
+    if (!add_layer(&drawing, contours, (struct stroke){.color = intro->color, .weight = weight},
+                   error))
+        return NULL;
+    outline_transform(paths, contours->len, &deepen);
+    struct stroke front = {.color = intro->accent, .weight = weight, .front = true};
+    return add_layer(&drawing, contours, front, error) ? drawing_record(&drawing, NULL) : NULL;
+}
+
+static GVariant *draw_picture(struct reading *reading, const char *path, GError **error)
+{
+    GVariant *picture = reading_picture(reading, path, PICTURE_LOGO, error);
+    g_auto(drawing_t) drawing;
+    drawing_init(&drawing);
+    return picture ? drawing_record(&drawing, picture) : NULL;
+}
+
+GVariant *intro_read(struct reading *reading)
+{
+    const struct settings *settings = reading->settings;
+    const struct intro_settings *intro = &settings->intro;
+    reading->line = settings_line(settings, intro->text ? "intro.text" : "intro.logo");
+    g_autoptr(GError) error = NULL;
+    GVariant *record = NULL;
+    if (intro->text)
+        record = draw_name(reading, &error);
+    else if (g_str_equal(intro->logo, "monogram"))
+        record = draw_strokes(reading, strokes_monogram, settings->path, &error);
+    else if (folder_name_is_picture(intro->logo))
+        record = draw_picture(reading, intro->logo, &error);
+    else if (!g_str_equal(intro->logo, "none"))
+        record = draw_stroke_file(reading, intro->logo, &error);
+    reading_warn_of_missing(reading, NULL);
+    if (error)
+        reading_complain(reading, error);
+    return record;
+}

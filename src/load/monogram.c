@@ -1,0 +1,23 @@
+#include "load/strokes.h"
+
+/* The "MDW" logo of Michael David Weiss's game Purple Martians. */
+const char strokes_monogram[] = "strokes 1\n"
+                                "\n"
+                                "color main\n"
+                                "layer back\n"
+                                "curve -200,0  -115,-93  -105,-169  -200,-200\n"
+                                "mirror x -100\n"
+                                "turn 180\n"
+                                "\n"
+                                "color accent\n"
+                                "layer front\n"
+                                "curve -70,-40  132,-88  132,88  -70,40\n"
+                                "curve -170,-170  -123,-168  -107,-147  -91,-131\n"
+                                "mirror x -100\n"
+                                "turn 180\n"
+                                "\n"
+                                "color main\n"
+                                "lettering -54,-130  38 1.05  ichael\n"
+                                "lettering 146,120  38 1.05  eiss\n"
+                                "color accent 0.667\n"
+                                "lettering 90,-15  38 1.05  avid\n";

@@ -1,0 +1,290 @@
+#include "load/reading.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "base/error.h"
+#include "config/file.h"
+#include "load/manifest.h"
+#include "page/fonts.h"
+#include "page/picture.h"
+
+/* File times are coarse (two seconds on FAT), so a file this fresh could change again unseen. */
+#define SETTLED_SECONDS 2
+
+static GHashTable *table_of(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
+}
+
+static void note_piece(void *data, const char *name, GBytes *bytes)
+{
+    struct reading *reading = data;
+    if (g_hash_table_add(reading->pieces, g_strdup(name)))
+        reading->reporter->sink.store(reading->reporter->sink.data, name, bytes);
+}
+
+static void note_progress(void *reading)
+{
+    pack_sink_progress(&((struct reading *)reading)->reporter->sink);
+}
+
+static void read_order(struct reading *reading, GVariant *order)
+{
+    g_autoptr(GVariantIter) stamps = NULL;
+    g_autoptr(GVariantIter) pictures = NULL;
+    g_autoptr(GVariantIter) passed_over = NULL;
+    g_variant_get(order, "(*" MEMORY_RECORD "a(ays))", NULL, &stamps, &pictures, &passed_over);
+    char *key, *text;
+    GVariant *record;
+    while (g_variant_iter_next(stamps, "{ss}", &key, &text))
+        g_hash_table_insert(reading->old_stamps, key, text);
+    while (g_variant_iter_next(pictures, "{sv}", &key, &record))
+        g_hash_table_insert(reading->old_pictures, key, record);
+    while (g_variant_iter_next(passed_over, "(^ays)", &key, &text))
+        g_hash_table_insert(reading->passed_over, key, text);
+}
+
+void reading_init(struct reading *reading, const struct settings *settings, GVariant *order,
+                  const struct reporter *reporter)
+{
+    *reading = (struct reading){
+        .reporter = reporter,
+        .sink = {note_piece, note_progress, reading},
+        .settings = settings,
+        .typesetter = typesetter_create(&reading->sink),
+        .hash = g_checksum_new(G_CHECKSUM_SHA256),
+        .problems = g_ptr_array_new_with_free_func(g_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .sources = table_of(NULL),
+        .pieces = table_of(NULL),
+        .fonts = table_of((GDestroyNotify)pango_font_description_free),
+        .stamps = table_of(g_free),
+        .pictures = table_of((GDestroyNotify)g_variant_unref),
+        .old_stamps = table_of(g_free),
+        .old_pictures = table_of((GDestroyNotify)g_variant_unref),
+        .passed_over = table_of(g_free),
+    };
+    read_order(reading, order);
+    g_hash_table_add(reading->sources, g_strdup(settings->path));
+    reading_hash(reading, settings->digest);
+}
+
+void reading_finish(struct reading *reading)
+{
+    GHashTable *tables[] = {reading->sources,      reading->pieces,     reading->fonts,
+                            reading->stamps,       reading->pictures,   reading->old_stamps,
+                            reading->old_pictures, reading->passed_over};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_ptr_array_unref(reading->problems);
+    g_ptr_array_unref(reading->warnings);
+    g_checksum_free(reading->hash);
+    typesetter_destroy(reading->typesetter);
+}
+
+/* File names may hold anything, but a report is one line of UTF-8. */
+static char *placed(const struct reading *reading, const char *text)
+{
+    g_autofree char *whole =
+        g_strdup_printf("%s:%d: %s", reading->settings->path, MAX(reading->line, 1), text);
+    return g_strdelimit(g_utf8_make_valid(whole, -1), "\n\r\x1b", '?');
+}
+
+void reading_complain(struct reading *reading, const GError *error)
+{
+    g_ptr_array_add(reading->problems, placed(reading, error->message));
+}
+
+void reading_warn(struct reading *reading, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(reading->warnings, placed(reading, text));
+}
+
+void reading_warn_of_missing(struct reading *reading, const char *path)
+{
+    GArray *missing = reading->typesetter->missing;
+    if (missing->len == 0)
+        return;
+    g_autofree char *text = fonts_describe_missing(missing);
+    reading_warn(reading, "%s%s%s", path ? path : "", path ? ": " : "", text);
+    g_array_set_size(missing, 0);
+}
+
+void reading_hash(struct reading *reading, const char *text)
+{
+    text = text ? text : "";
+    g_checksum_update(reading->hash, (const uint8_t *)text, (gssize)strlen(text) + 1);
+}
+
+bool reading_approach(struct reading *reading, const char *path, GError **error)
+{
+    g_hash_table_add(reading->sources, g_strdup(path));
+    const char *reason = reading->dropped ? g_hash_table_lookup(reading->passed_over, path) : NULL;
+    if (reason)
+        return fail(error, "%s %s", path, reason);
+    g_autofree char *place = placed(reading, "");
+    reading->reporter->step(reading->reporter->sink.data, path, place, reading->dropped);
+    return true;
+}
+
+static GBytes *read_file(const struct reading *reading, const char *path, size_t limit,
+                         GError **error)
+{
+    GBytes *bytes = file_read(path, limit, !reading->dropped, error);
+    if (!bytes)
+        g_prefix_error(error, "%s ", path);
+    return bytes;
+}
+
+char *reading_text(struct reading *reading, const char *path, const char *encoding, size_t limit,
+                   GError **error)
+{
+    g_autoptr(GBytes) bytes =
+        reading_approach(reading, path, error) ? read_file(reading, path, limit, error) : NULL;
+    if (!bytes)
+        return NULL;
+    int line = 1;
+    char *text = file_decode_text(bytes, encoding, &line, error);
+    if (!text)
+        g_prefix_error(error, "%s:%d: the file ", path, line);
+    return text;
+}
+
+/* Changes whenever the file's bytes or rights do. NULL if that cannot be relied on. */
+static char *stamp_of(const struct reading *reading, const char *path)
+{
+    struct stat status;
+    if ((reading->dropped ? lstat(path, &status) : stat(path, &status)) != 0 ||
+        !S_ISREG(status.st_mode) || (reading->dropped && status.st_nlink > 1) ||
+        llabs((long long)time(NULL) - status.st_ctim.tv_sec) <= SETTLED_SECONDS)
+        return NULL;
+    return g_strdup_printf("%jx %jx %jx %jx.%lx %jx.%lx", (uintmax_t)status.st_dev,
+                           (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
+                           (uintmax_t)status.st_mtim.tv_sec, (long)status.st_mtim.tv_nsec,
+                           (uintmax_t)status.st_ctim.tv_sec, (long)status.st_ctim.tv_nsec);
+}
+
+static char *recipe_for(const struct reading *reading, const char *digest, enum picture_use use)
+{
+    return g_strdup_printf("%s %d %d", digest, use, reading->dropped);
+}
+
+static GVariant *recall_picture(struct reading *reading, const char *digest, enum picture_use use)
+{
+    g_autofree char *recipe = recipe_for(reading, digest, use);
+    GVariant *record = g_hash_table_lookup(reading->pictures, recipe);
+    if (record)
+        return record;
+    record = g_hash_table_lookup(reading->old_pictures, recipe);
+    if (!record)
+        return NULL;
+    if (*picture_piece_name(record))
+        g_hash_table_add(reading->pieces, g_strdup(picture_piece_name(record)));
+    g_hash_table_insert(reading->pictures, g_steal_pointer(&recipe), g_variant_ref(record));
+    return record;
+}
+
+static GVariant *read_picture(struct reading *reading, const char *path, enum picture_use use,
+                              char **digest, GError **error)
+{
+    g_autoptr(GBytes) file = read_file(reading, path, READING_MAX_FILE, error);
+    if (!file)
+        return NULL;
+    g_free(*digest);
+    *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file);
+    GVariant *record = recall_picture(reading, *digest, use);
+    if (record)
+        return record;
+    record = import_picture(file, use, reading->dropped, &reading->sink, error);
+    if (record)
+        g_hash_table_insert(reading->pictures, recipe_for(reading, *digest, use),
+                            g_variant_ref_sink(record));
+    else
+        g_prefix_error(error, "%s ", path);
+    return record;
+}
+
+GVariant *reading_picture(struct reading *reading, const char *path, enum picture_use use,
+                          GError **error)
+{
+    if (!reading_approach(reading, path, error))
+        return NULL;
+    g_autofree char *stamp = stamp_of(reading, path);
+    g_autofree char *digest =
+        stamp ? g_strdup(g_hash_table_lookup(reading->old_stamps, stamp)) : NULL;
+    GVariant *record = digest ? recall_picture(reading, digest, use) : NULL;
+    if (!record)
+        record = read_picture(reading, path, use, &digest, error);
+    if (!record)
+        return NULL;
+    reading_hash(reading, digest);
+    if (stamp)
+        g_hash_table_insert(reading->stamps, g_steal_pointer(&stamp), g_steal_pointer(&digest));
+    return record;
+}
+
+static PangoFontDescription *read_font_file(struct reading *reading, const char *path,
+                                            GError **error)
+{
+    g_autoptr(GBytes) file = reading_approach(reading, path, error)
+                                 ? read_file(reading, path, READING_MAX_FILE, error)
+                                 : NULL;
+    if (!file)
+        return NULL;
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file);
+    reading_hash(reading, digest);
+    PangoFontDescription *font = fonts_add_file(reading->typesetter->fonts, path, file, error);
+    if (!font)
+        g_prefix_error(error, "%s ", path);
+    return font;
+}
+
+const PangoFontDescription *reading_font(struct reading *reading, const char *name, GError **error)
+{
+    PangoFontDescription *font = g_hash_table_lookup(reading->fonts, name);
+    if (font)
+        return font;
+    font = g_path_is_absolute(name) ? read_font_file(reading, name, error)
+                                    : fonts_find_family(name, error);
+    if (font)
+        g_hash_table_insert(reading->fonts, g_strdup(name), font);
+    return font;
+}
+
+/* In order, so that the same show gives the same bytes and is not written again. */
+static GList *sorted_keys(GHashTable *table)
+{
+    return g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp);
+}
+
+GVariant *reading_memory(const struct reading *reading)
+{
+    GVariantBuilder stamps, pictures;
+    g_variant_builder_init(&stamps, G_VARIANT_TYPE("a{ss}"));
+    g_variant_builder_init(&pictures, G_VARIANT_TYPE("a{sv}"));
+    g_autoptr(GList) stamp_keys = sorted_keys(reading->stamps);
+    g_autoptr(GList) recipes = sorted_keys(reading->pictures);
+    for (const GList *key = stamp_keys; key; key = key->next)
+        g_variant_builder_add(&stamps, "{ss}", key->data,
+                              g_hash_table_lookup(reading->stamps, key->data));
+    for (const GList *key = recipes; key; key = key->next)
+        g_variant_builder_add(&pictures, "{sv}", key->data,
+                              g_hash_table_lookup(reading->pictures, key->data));
+    return g_variant_new(MEMORY_RECORD, &stamps, &pictures);
+}
+
+GVariant *reading_list(GHashTable *set, bool of_paths)
+{
+    GVariantBuilder list;
+    g_variant_builder_init(&list, G_VARIANT_TYPE(of_paths ? "aay" : "as"));
+    g_autoptr(GList) keys = sorted_keys(set);
+    for (const GList *key = keys; key; key = key->next)
+        g_variant_builder_add(&list, of_paths ? "^ay" : "s", key->data);
+    return g_variant_builder_end(&list);
+}
