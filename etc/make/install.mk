@@ -13,6 +13,8 @@ DATA_FILES := systemd/crawld.sysusers:$(PREFIX)/lib/sysusers.d/crawld.conf \
 	$(foreach file,$(shell find etc/examples -type f 2>/dev/null), \
 		$(file):$(file:etc/%=$(DATADIR)/crawld/%))
 CONFIG_FILES := $(shell find etc/crawld -type f 2>/dev/null)
+# Turns on the lines of the config that make no sense in a checkout, such as the messages folder.
+AS_INSTALLED := sed 's/^\( *\)\#installed: /\1/'
 ON_LIVE_SYSTEM := $(if $(DESTDIR),false,test -d /run/systemd/system)
 
 .PHONY: install uninstall
@@ -25,7 +27,7 @@ install: all
 	for file in $(CONFIG_FILES); do \
 		target="$(DESTDIR)/$$file"; \
 		if [ -e "$$target" ] || [ -L "$$target" ]; then echo "Keeping $$target"; \
-		else install -D -m 644 $$file "$$target" || exit; fi; \
+		else $(AS_INSTALLED) $$file | install -D -m 644 /dev/stdin "$$target" || exit; fi; \
 	done
 	if $(ON_LIVE_SYSTEM); then \
 		systemd-sysusers crawld.conf && systemd-tmpfiles --create crawld.conf && \
@@ -44,7 +46,7 @@ uninstall:
 	$(RM) "$(DESTDIR)$(UNITDIR)/crawld.service"
 	for file in $(CONFIG_FILES); do \
 		target="$(DESTDIR)/$$file"; \
-		if cmp -s $$file "$$target"; then $(RM) "$$target"; \
+		if $(AS_INSTALLED) $$file | cmp -s - "$$target"; then $(RM) "$$target"; \
 		elif [ -e "$$target" ]; then echo "Keeping the edited $$target"; fi; \
 	done
 	for folder in "$(DESTDIR)/etc/crawld" "$(DESTDIR)$(DATADIR)/crawld"; do \

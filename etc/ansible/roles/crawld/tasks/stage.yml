@@ -11,7 +11,8 @@
     rsync_opts: ["--chmod=D755,F644", "--exclude=.git"]
 
 - name: Check it as the service's user
-  ansible.builtin.command: runuser -u crawld -- crawld check -c /etc/crawld.next/crawld.conf
+  ansible.builtin.command: >-
+    runuser -u crawld -g crawld -G crawld-editors -- crawld check -c /etc/crawld.next/crawld.conf
   register: crawld_check
   changed_when: false
 
