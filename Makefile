@@ -59,11 +59,6 @@ $(PROGRAMS): $(BUILD)/%: $(BUILD)/src/cli/%_main.o $(BUILD)/libcrawld.a
 	$(call say,LINK,$@)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -o $@
 
-# Until every subcommand has been written.
-$(PROGRAMS): LDLIBS += -Wl,--warn-unresolved-symbols
-$(BUILD)/crawld: override LDFLAGS += $(shell nm $(BUILD)/libcrawld.a 2>/dev/null | \
-	sed -nE 's/.* T ([a-z]+_command|loader_serve_if_child)$$/-u \1/p')
-
 # need-NAME installs what is missing of the list etc/packages/NAME.
 need-%: FORCE
 	etc/make/need $*
@@ -74,6 +69,5 @@ run: need-build
 clean:
 	$(RM) -r $(BUILD)
 
-include etc/make/install.mk etc/make/deb.mk
--include $(wildcard tests/*/*.mk $(BUILD)/*/*/*.d)
-include $(wildcard tests/tests.mk)
+# tests.mk comes last, as it reads what the other fragments set.
+include $(wildcard etc/make/*.mk tests/*/*.mk tests/tests.mk $(BUILD)/*/*/*.d)

@@ -1,17 +1,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/bench.h"
+#include "cli/check.h"
 #include "cli/command.h"
+#include "cli/outputs.h"
+#include "cli/render.h"
+#include "cli/run.h"
 #include "load/loader.h"
-
-/* Weak until each has been written. */
-#define COMMAND(name) __attribute__((weak)) int name(int argc, char **argv)
-COMMAND(run_command);
-COMMAND(check_command);
-COMMAND(render_command);
-COMMAND(outputs_command);
-COMMAND(bench_command);
-#pragma weak loader_serve_if_child
 
 static const struct subcommand {
     const char *name;
@@ -44,7 +40,7 @@ static void answer_option(int argc, char **argv)
 static int start(const char *name, int argc, char **argv)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
-        if (strcmp(name, subcommands[i].name) == 0 && subcommands[i].main) {
+        if (strcmp(name, subcommands[i].name) == 0) {
             g_autofree char *title = g_strconcat("crawld ", name, NULL);
 
             g_set_prgname(title);
@@ -56,8 +52,7 @@ static int start(const char *name, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    if (loader_serve_if_child)
-        loader_serve_if_child(argc, argv);
+    loader_serve_if_child(argc, argv);
     g_set_prgname("crawld");
     if (argc > 1 && argv[1][0] != '-')
         return start(argv[1], argc - 1, argv + 1);
