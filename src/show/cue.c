@@ -132,7 +132,7 @@ double cue_landing(const struct bundle *bundle, const struct cue *cue)
     const struct message *message = cue_message(bundle, cue->act);
     if (message && message->opening)
         return CUE_OPENING_SECONDS / 6;
-    if (!cue->crawls || cue->lead_in > 0)
+    if (!message || !cue->crawls || cue->lead_in > 0)
         return 0;
     return cue_elapsed_at(cue, fmin(LANDING_LINES * line_height(message), cue->extent * 0.75));
 }

@@ -44,9 +44,11 @@ static int carry_act(const struct change *change, int act)
     if (act < 0)
         return act;
     int found = change->from == change->to ? act : find_message(change->from, change->to, act);
-    bool kept = found >= 0 && order_lists(change->order, found) &&
-                (!change->unseen || order_plays(change->order, found));
-    return kept ? found : ACT_NONE;
+    if (found < 0 || !order_lists(change->order, found))
+        return ACT_NONE;
+    /* A card has no last line to wait for, and may be set to stay for hours. */
+    bool may_finish = !change->unseen && !change->to->messages[found].card;
+    return may_finish || order_plays(change->order, found) ? found : ACT_NONE;
 }
 
 static struct cue make_space(double extent)
@@ -109,8 +111,16 @@ static struct track *go_on_without(const struct change *change)
     return track_create_at(change->order, behind, slot, change->now_ns);
 }
 
-static double carry_elapsed(const struct place *place, struct cue *cue)
+static bool is_resized(const struct change *change, const struct cue *cue)
 {
+    const struct look *old = &change->from->messages[change->place.cue.act].settings->look;
+    const struct look *look = &change->to->messages[cue->act].settings->look;
+    return old->size != look->size || old->spacing != look->spacing;
+}
+
+static double carry_elapsed(const struct change *change, struct cue *cue)
+{
+    const struct place *place = &change->place;
     const struct cue *old = &place->cue;
     if (place->elapsed < old->lead_in)
         return fmin(place->elapsed, cue->lead_in);
@@ -118,8 +128,10 @@ static double carry_elapsed(const struct place *place, struct cue *cue)
         return cue->lead_in;
     if (!cue->crawls)
         return cue->lead_in + fmin(place->elapsed - old->lead_in, cue->body);
-    /* Where the text now ends above the bottom edge, the next message still enters from there. */
     double risen = cue_risen(old, place->elapsed);
+    if (is_resized(change, cue))
+        risen *= cue->extent / old->extent;
+    /* Where the text now ends above the bottom edge, the next message still enters from there. */
     if (cue->tail == 0)
         cue->extent = fmax(cue->extent, risen);
     return cue_elapsed_at(cue, risen);
@@ -132,7 +144,7 @@ static struct track *go_on_with(const struct change *change, int act)
     struct cue cue =
         cue_make(change->to, carry_act(change, old->before), act, order_act(change->order, slot));
     cue.pass = old->pass;
-    double elapsed = carry_elapsed(&change->place, &cue);
+    double elapsed = carry_elapsed(change, &cue);
     return track_create(change->order, carry_behind(change), cue, elapsed, slot, change->now_ns);
 }
 
