@@ -97,11 +97,11 @@ static GVariant *draw_name(struct reading *reading, GError **error)
     g_auto(drawing_t) drawing;
     drawing_init(&drawing);
     outline_transform(paths, contours->len, &centre);
-    if (!add_layer(&drawing, contours, (struct stroke){.color = intro->color, .weight = weight},
+    if (!add_layer(&drawing, contours, (struct stroke){.color = intro->accent, .weight = weight},
                    error))
         return NULL;
     outline_transform(paths, contours->len, &deepen);
-    struct stroke front = {.color = intro->accent, .weight = weight, .front = true};
+    struct stroke front = {.color = intro->color, .weight = weight, .front = true};
     return add_layer(&drawing, contours, front, error) ? drawing_record(&drawing, NULL) : NULL;
 }
 

@@ -137,7 +137,7 @@ static GVariant *make_record(struct draft *draft, GVariant *card)
     g_autofree char *label = NULL;
     if (named)
         label = g_strdup(settings->name);
-    else if (path && (dropped || !draft->passages[FIELD_TITLE]))
+    else if (path && (dropped || !(draft->passages[FIELD_TITLE] || settings->text)))
         label = g_filename_display_basename(path);
     else
         label = first_words(draft);

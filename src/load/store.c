@@ -229,18 +229,31 @@ static void sweep(const char *path, const char *pattern, GHashTable *needed, GHa
     }
 }
 
+static void add_names(GHashTable *set, GVariant *manifest)
+{
+    g_auto(GStrv) names = manifest ? manifest_piece_names(manifest) : NULL;
+    for (char **name = names; name && *name; name++)
+        g_hash_table_add(set, g_strdup(*name));
+}
+
 bool store_keep(struct store *store, GVariant *manifest, GError **error)
 {
     g_auto(GStrv) names = manifest_piece_names(manifest);
-    for (char **name = names; *name; name++)
-        if (!gather(store, *name, error))
-            return false;
-    if (!write_manifest(store, manifest, error))
-        return false;
-    g_autoptr(GHashTable) needed = store_pieces_for(store, manifest);
-    sweep(store->folder, "????????????????????????????????*", needed, store->previous);
+    bool kept = true;
+    for (char **name = names; *name && kept; name++)
+        kept = gather(store, *name, error);
+    kept = kept && write_manifest(store, manifest, error);
+
+    /* After a failure too: a disk that is full of pieces that nothing needs would stay full. */
+    g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GVariant) old = kept ? NULL : store_read_kept(store->directory, NULL);
+    add_names(needed, manifest);
+    add_names(needed, old);
+    g_autofree char *digits = g_strnfill(PIECE_NAME_DIGITS, '?');
+    g_autofree char *pattern = g_strconcat(digits, "*", NULL);
+    sweep(store->folder, pattern, needed, store->previous);
     sweep(store->directory, KEPT_NAME ".??????", needed, NULL);
-    return true;
+    return kept;
 }
 
 void store_abandon(struct store *store)

@@ -10,6 +10,8 @@
 /* Glyphs are placed to this share of an em or better: quarter pixels for small text. */
 #define PLACES_PER_EM 64
 #define MOST_PHASES 4
+/* In pixels. Only a damaged record goes beyond, where cairo's fixed-point numbers overflow. */
+#define FARTHEST 1e6
 
 struct glyph {
     uint64_t shape;
@@ -129,6 +131,8 @@ static void draw_new(struct glyph_cache *cache, struct glyph *glyph, GVariant *s
 void glyph_cache_draw(struct glyph_cache *cache, const struct shapes *shapes,
                       const struct glyph_placement *glyph, cairo_t *cairo)
 {
+    if (fabs(glyph->origin.x) > FARTHEST || fabs(glyph->origin.y) > FARTHEST)
+        return;
     int phases = 1;
     while (phases < MOST_PHASES && phases * glyph->scale * SHAPE_EM < PLACES_PER_EM)
         phases *= 2;
