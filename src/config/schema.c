@@ -120,7 +120,7 @@ static const struct setting look[] = {
 static const struct setting crawl[] = {
     {ROW(NULL, SPLICE, look), .members = look},
     {ROW("gap", REAL, gap), .initial = "3", RANGE(0, 100), .help = "Lines after each message."},
-    {ROW("horizon", REAL, plane.horizon), .initial = "0", RANGE(-4, 0.9),
+    {ROW("horizon", REAL, plane.horizon), .initial = "-0.2", RANGE(-4, 0.9),
      .help = "Where the page would vanish, in screen heights below the top edge."},
     {ROW("distance", REAL, plane.distance), .initial = "1.2", RANGE(0.1, 10),
      .help = "How far up the page, in screen heights, the text has shrunk to half its width."},
@@ -128,7 +128,7 @@ static const struct setting crawl[] = {
      .help = "How much of the page shows, in screen heights."},
     {ROW("width", REAL, plane.width), .initial = "1", RANGE(0.1, 4),
      .help = "The page's width at the bottom edge, in screen widths."},
-    {ROW("fade", REAL, plane.fade), .initial = "0.3", RANGE(0, 1),
+    {ROW("fade", REAL, plane.fade), .initial = "0.4", RANGE(0, 1),
      .help = "The far share of depth over which the page fades; 0 is a hard edge."},
     {0},
 };
