@@ -185,8 +185,11 @@ static void await_changes(struct reloader *reloader)
     else
         g_clear_pointer(&reloader->watcher, watcher_destroy);
     g_clear_handle_id(&reloader->retry_timer, g_source_remove);
-    if (state->last_error && (watch || !state->generation))
-        reloader->retry_timer = g_timeout_add_seconds(RETRY_SECONDS, on_retry, reloader);
+    if (!state->last_error || (state->generation && !watch))
+        return;
+    /* What is missing at boot is often only seconds late. */
+    uint64_t soon = state->generation ? RETRY_SECONDS : 2 * state->rejections;
+    reloader->retry_timer = g_timeout_add_seconds(MIN(soon, RETRY_SECONDS), on_retry, reloader);
 }
 
 static void answer(GQueue *calls, const struct bundle *bundle, const char *problems)

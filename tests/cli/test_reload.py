@@ -170,13 +170,14 @@ def test_bad_config_at_start_plays_the_kept_show_and_says_so(write_config, tmp_p
         wait_until(lambda: near(daemon.screenshot(), RED).any())
 
 
-def test_with_no_kept_show_a_card_plays_until_the_config_is_mended(write_config, tmp_path):
+def test_with_no_kept_show_a_card_plays_and_a_mended_config_is_found_unaided(write_config, tmp_path):
     with Daemon(write_config(TYPO), size="320x180", state=tmp_path / "state") as daemon:
         daemon.wait_for(show="placeholder", state="degraded", content_hash=None)
         wait_until(lambda: (daemon.screenshot() > 100).any())
+        daemon.wait_for(lambda status: status["rejections"] > 1)
         write_config('intro = { duration = 600; }; messages = ({ text = "Mended"; });')
-        daemon.ctl("reload")
         daemon.wait_for(show="config", healthy=True, in_intro=True)
+        assert daemon.log.count("sped") == 1
 
 
 def test_kept_show_plays_while_a_slow_first_load_runs(write_config, tmp_path, gate):
