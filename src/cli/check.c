@@ -56,13 +56,28 @@ static void print_message(const struct order *order, int act)
                 ceil(cue.body));
 }
 
+static void print_playlist(struct bundle *bundle, const struct screen_settings *screen, int64_t now)
+{
+    if (!screen->messages)
+        return;
+    g_autoptr(GHashTable) playlist = order_make_playlist((const char *const *)screen->messages);
+    g_autoptr(order_t) order = order_create(bundle, playlist, now);
+    g_autofree char *connector = log_escape(screen->connector ? screen->connector : "by default");
+    g_autofree char *pass = format_length(order_pass_seconds(order));
+    printf("Playing %s%s:", screen->connector ? "on " : "", connector);
+    for (int act = 0; act < (int)bundle->message_count; act++)
+        if (order_plays(order, act))
+            printf(" %d", act + 1);
+    printf("%s (%s a pass).\n", order_is_idle(order) ? " nothing" : "", pass);
+}
+
 static void print_running_order(struct bundle *bundle, int64_t now)
 {
     g_autoptr(order_t) order = order_create(bundle, NULL, now);
     g_autofree char *intro = format_length(pose_intro_seconds(bundle));
     g_autofree char *pass = format_length(order_pass_seconds(order));
     print_clock(bundle->settings, now);
-    if (bundle->logo)
+    if (bundle->logo && (!bundle->settings->sync || bundle->settings->intro.every > 0))
         printf("%21s  %9s\n", "intro", intro);
     for (int act = 0; act < (int)bundle->message_count; act++)
         print_message(order, act);
@@ -70,6 +85,11 @@ static void print_running_order(struct bundle *bundle, int64_t now)
         puts("Nothing is due, so the sign shows its logo and stars.");
     else
         printf("One pass takes %s.\n", pass);
+
+    const struct display_settings *display = &bundle->settings->display;
+    print_playlist(bundle, &display->defaults, now);
+    for (unsigned i = 0; i < display->screens->len; i++)
+        print_playlist(bundle, display->screens->pdata[i], now);
 }
 
 static void print_screen_hours(const struct settings *settings, int64_t now)

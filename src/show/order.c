@@ -19,6 +19,14 @@ struct order {
     double intro_start, cycle;
 };
 
+GHashTable *order_make_playlist(const char *const *names)
+{
+    GHashTable *set = names ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
+    for (; names && *names; names++)
+        g_hash_table_add(set, g_strdup(*names));
+    return set;
+}
+
 bool order_lists(const struct order *order, int act)
 {
     const char *name = order->bundle->messages[act].settings->name;

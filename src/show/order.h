@@ -8,7 +8,10 @@
 
 struct order;
 
-/* `playlist` is a set of names, or NULL for all. With nothing due, its one cue is the idle one. */
+/* A set of those names; NULL, which lists every message, for NULL. */
+GHashTable *order_make_playlist(const char *const *names);
+
+/* With nothing due, its one cue is the idle one. */
 struct order *order_create(struct bundle *bundle, GHashTable *playlist, int64_t unix_seconds);
 struct order *order_ref(struct order *order);
 void order_unref(struct order *order);

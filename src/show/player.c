@@ -125,10 +125,7 @@ struct player *player_create(struct bundle *bundle, const char *const *playlist,
     struct player *player = g_new0(struct player, 1);
     player->now = now;
     player->sky_origin_ns = player->pause_start_ns = player->pause_end_ns = now.ns;
-    if (playlist)
-        player->playlist = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (; playlist && *playlist; playlist++)
-        g_hash_table_add(player->playlist, g_strdup(*playlist));
+    player->playlist = order_make_playlist(playlist);
     g_autoptr(order_t) order = order_now(player, bundle);
     fade_to(player,
             bundle->settings->sync ? track_in_step(player, order) : track_from_top(player, order));

@@ -49,6 +49,14 @@ def test_now_shows_any_moment(check, now, due):
     assert ("not due" not in row(check(CAFE, "--now", now).stdout, "lunch")) == due
 
 
+def test_each_screen_with_a_playlist_gets_a_line(check):
+    config = CAFE.replace("display = {", """display = { messages = ["menu", "café"];
+        screens = ({ connector = "DP-1"; messages = "lunch"; });""")
+    output = check(config, "--now", "2027-03-01 15:00").stdout
+    assert "Playing by default: 1 3 (26.0 s a pass)." in output
+    assert "Playing on DP-1: nothing" in output
+
+
 def test_clock_in_the_past_is_named_and_suspends_all_hours(check):
     output = check(CAFE, "--now", "1970-01-01 12:00").stdout
     assert "plainly wrong" in output and "not due" in row(output, "lunch")
