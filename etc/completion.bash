@@ -9,7 +9,7 @@ _crawld() {
     screen) choices="on off auto" ;;
     *)
         help=$("$program" --help 2>/dev/null)
-        choices=$(sed -nE 's/^  ([a-z]+).*/\1/p' <<<"$help")
+        choices=$(grep -oE '^  [a-z]+(, [a-z]+)*' <<<"$help" | grep -oE '[a-z]+')
         if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$choices"; then
             command=${COMP_WORDS[1]}
         elif [[ ${program##*/} == crawld && $word == -* ]]; then

@@ -15,7 +15,7 @@
 #include "load/loader.h"
 
 /* Far enough past the intro for text to fill the screen. */
-#define DEFAULT_STILL_NS (15 * NS_PER_SECOND)
+#define DEFAULT_STILL_NS (25 * NS_PER_SECOND)
 #define NOT_GIVEN (-1)
 
 enum kind {

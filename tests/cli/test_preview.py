@@ -31,7 +31,7 @@ class Preview:
     def __init__(self, desktop, process):
         self.desktop, self.process = desktop, process
         self.window = wait_until(lambda: self.xdotool(
-            "search", "--onlyvisible", "--name", "crawld preview", status=None), "the window")
+            "search", "--onlyvisible", "--class", "crawld-preview", status=None), "the window")
         self.xdotool("windowfocus", "--sync", self.window)
 
     def xdotool(self, *words, status=0):
