@@ -2,7 +2,7 @@
 
 #include "show/ease.h"
 
-/* The steps at which the phases start; docs/logo.md draws them. */
+/* The steps at which the phases start; docs/picture.md has the formulas. */
 #define OPEN_STEP 256
 #define HOLD_STEP 320
 #define SPIN_STEP 448
