@@ -12,8 +12,9 @@ KEY_POWER, KEY_CHANNELUP, BTN_0 = 116, 402, 256
 
 
 def letters(extra=""):
-    return ('intro = { logo = "none"; }; sky = { stars = 0; }; crawl = { speed = 1; };\n'
-            'messages = ({ text = "A"; }, { text = "B"; }, { text = "C"; });\n' + extra)
+    """Still cards leave the guest's one slow processor to the test."""
+    cards = ", ".join(f'{{ text = "{text}"; style = "card"; duration = 600; }}' for text in "ABC")
+    return f'intro = {{ logo = "none"; }}; sky = {{ stars = 0; }}; messages = ({cards});\n{extra}'
 
 
 class Gadget:
@@ -123,8 +124,8 @@ def test_keyboard_goes_with_the_display_to_another_console(guest, service):
 def test_by_hand_on_a_console_q_quits(guest):
     guest.put("/run/sign.conf", letters())
     guest.run("(env -u INVOCATION_ID -u NOTIFY_SOCKET openvt -c 9 -s -w -- sh -c "
-              "'crawld -c /run/sign.conf 2>/run/log; echo $? >/run/code') &")
+              "'crawld -c /run/sign.conf 2>/run/sign.log; echo $? >/run/code') &")
     Service(guest).wait_for(state="playing")
-    wait_until(lambda: guest.succeeds("grep -q Keyboard /run/log"))
+    wait_until(lambda: guest.succeeds("grep -q Keyboard /run/sign.log"))
     guest.press("q")
     assert wait_until(lambda: guest.run("cat /run/code", status=None).stdout) == "0\n"

@@ -1,6 +1,7 @@
 """The installed service under a real systemd, judged by what is on the screen."""
 import io
 import re
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from service import CONFIG, Service
 from support import ROOT, near, read_picture, wait_until
 
 PURPLE, GOLD, RED, GREEN = 0x7f00ff, 0xffd54e, 0xff0000, 0x00ff00
+PARIS = Path("/usr/share/zoneinfo/Europe/Paris")
 TYPO = show(extra="crawl = { sped = 3; };")
 
 
@@ -117,6 +119,7 @@ def test_clock_in_the_past_keeps_the_screen_on_and_a_jump_is_followed(guest, ser
         guest.run("crawlctl screenshot -o /run/shot.png")
         return near(read_picture(io.BytesIO(guest.get("/run/shot.png"))), GOLD)
 
+    guest.put(PARIS, PARIS)
     guest.run("date -s '1970-01-05 03:00'")
     status = service.start("""
         timezone = "Europe/Paris"; display = { hours = "09:00-17:00"; }; intro = { logo = "none"; };
@@ -144,7 +147,7 @@ def test_documented_timer_feeds_the_drop_folder(guest, service):
     for text, path in re.findall(r"```\w*\n(# (/etc/\S+)\n.*?)```", manual, re.DOTALL):
         guest.put(path, text)
     service.start()
-    guest.run("systemctl daemon-reload && systemctl enable --now sign-feed.timer")
+    guest.run("crawlctl pause && systemctl enable --now sign-feed.timer")
     service.wait_for(lambda status: status["generation"] > 1)
     fed = guest.run("cat /srv/crawld/messages/feed.txt").stdout
     assert fed.startswith("Today is")
