@@ -6,6 +6,7 @@
 
 #include "base/band.h"
 #include "base/geometry.h"
+#include "simd/kernels.h"
 
 typedef uint64_t cell_set;
 
@@ -25,6 +26,11 @@ static inline cell_set cells_of(const struct grid *grid, struct span span)
     return (~(cell_set)0 << first) & (~(cell_set)0 >> (63 - last));
 }
 
+static inline struct blocks cells_as_blocks(const struct grid *grid, cell_set cells)
+{
+    return (struct blocks){cells, 1 << grid->cell_shift};
+}
+
 /* From the first cell to the last, of a set that is not empty. */
 static inline struct span cells_hull(const struct grid *grid, cell_set cells)
 {
@@ -32,13 +38,19 @@ static inline struct span cells_hull(const struct grid *grid, cell_set cells)
                                                                          << grid->cell_shift};
 }
 
+/* Removes the first run of neighbouring bits from a set that is not empty, and gives it. */
+static inline uint64_t take_run(uint64_t *set)
+{
+    uint64_t run = *set & ~(*set + (*set & -*set));
+    *set ^= run;
+    return run;
+}
+
 /* Removes the first run of neighbouring cells and gives its pixels. False if there is none. */
 static inline bool cells_take_run(const struct grid *grid, cell_set *cells, struct span *run)
 {
     if (!*cells)
         return false;
-    cell_set rest = *cells & (*cells + (*cells & -*cells));
-    *run = cells_hull(grid, *cells ^ rest);
-    *cells = rest;
+    *run = cells_hull(grid, take_run(cells));
     return true;
 }

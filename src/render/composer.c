@@ -3,14 +3,16 @@
 #include <string.h>
 
 void composer_init(struct composer *composer, const struct grid *grid,
-                   const struct kernels *kernels)
+                   const struct kernels *kernels, const struct sprite *stars,
+                   const struct sprite *logo)
 {
     *composer = (struct composer){
         .grid = grid,
         .scratch = g_aligned_alloc0(grid->padded_width + PIXEL_UNIT, sizeof(uint32_t), 64),
         .ink = g_array_new(false, false, sizeof(struct layer_ink)),
-        .covered = g_new(cell_set, grid->area.height),
-        .mixed = g_new(cell_set, grid->area.height),
+        .rows = g_new(struct composer_row, grid->area.height),
+        .stars = stars,
+        .logo = logo,
     };
     sampler_init(&composer->sampler, grid, kernels);
 }
@@ -20,39 +22,40 @@ void composer_finish(struct composer *composer)
     sampler_finish(&composer->sampler);
     g_aligned_free(composer->scratch);
     g_array_unref(composer->ink);
-    g_free(composer->covered);
-    g_free(composer->mixed);
+    g_free(composer->rows);
 }
 
 static void survey_sprites(struct composer *composer, struct footprint *footprint)
 {
     const struct grid *grid = composer->grid;
+    int height = grid->area.height;
     cell_set everywhere = cells_of(grid, (struct span){0, grid->area.width});
     cell_set ground = composer->background ? everywhere : 0;
     /* Kernels store whole cells, so one that the edge cuts short goes through the scratch row. */
     cell_set ragged = grid->area.width < grid->padded_width ? everywhere ^ everywhere >> 1 : 0;
-    memset(footprint->rows, 0, grid->area.height * sizeof *footprint->rows);
-    for (int y = 0; y < grid->area.height; y++)
-        footprint->rows[y][TIER_BACKDROP] = composer->covered[y] = ground;
-    for (int tier = 0; tier < TIERS; tier++) {
-        for (int y = 0; composer->sprites[tier] && y < grid->area.height; y++) {
-            footprint->rows[y][tier] |= composer->sprites[tier]->cells[y];
-            composer->covered[y] |= composer->sprites[tier]->cells[y];
-        }
+
+    const cell_set *stars = composer->stars->cells;
+    const cell_set *logo = composer->logo->cells;
+    memset(footprint->rows[TIER_PAGE], 0, height * sizeof(cell_set));
+    memset(footprint->rows[TIER_FLATS], 0, height * sizeof(cell_set));
+    memcpy(footprint->rows[TIER_SKY], stars, height * sizeof(cell_set));
+    memcpy(footprint->rows[TIER_LOGO], logo, height * sizeof(cell_set));
+    for (int y = 0; y < height; y++) {
+        cell_set covered = ground | stars[y] | logo[y];
+        footprint->rows[TIER_BACKDROP][y] = ground;
+        composer->rows[y] = (struct composer_row){covered, covered | ragged};
     }
-    for (int y = 0; y < grid->area.height; y++)
-        composer->mixed[y] = composer->covered[y] | ragged;
 }
 
-static void survey_layer(struct composer *composer, const struct layer *layer,
-                         struct footprint *footprint)
+static void survey_layer(struct composer *composer, const struct layer *layer, cell_set *footprint)
 {
+    layer_find_ink(layer, composer->grid);
     for (int y = layer->rows.start; y < layer->rows.end; y++) {
-        struct layer_ink ink = sampler_find_ink(composer->grid, layer, y);
-        layer->ink[y - layer->rows.start] = ink;
-        footprint->rows[y][layer->tier] |= ink.cells;
-        composer->mixed[y] |= layer->mirrored ? ink.cells : ink.cells & composer->covered[y];
-        composer->covered[y] |= ink.cells;
+        cell_set cells = layer->ink[y - layer->rows.start].cells;
+        struct composer_row *row = &composer->rows[y];
+        footprint[y] |= cells;
+        row->mixed |= layer->projection->mirrored ? cells : cells & row->covered;
+        row->covered |= cells;
     }
 }
 
@@ -71,50 +74,46 @@ void composer_survey(struct composer *composer, struct layout *layout, uint32_t 
     for (guint i = 0; i < layout->layers->len; i++) {
         layers[i].ink = ink;
         ink += layers[i].rows.end - layers[i].rows.start;
-        survey_layer(composer, &layers[i], footprint);
+        survey_layer(composer, &layers[i], footprint->rows[layers[i].tier]);
     }
 }
 
-static void fill_cells(const struct grid *grid, cell_set cells, uint32_t color, uint32_t *row)
+/* Draws the layers from `*next` on that lie behind `end`. */
+static inline void draw_layers(struct composer *composer, const struct layer **next, enum tier end,
+                               int y, cell_set cells, struct target row)
 {
-    for (struct span run; cells_take_run(grid, &cells, &run);)
-        for (int x = run.start; x < run.end; x += REMAP_UNIT)
-            for (int i = 0; i < REMAP_UNIT; i++)
-                row[x + i] = color;
+    const GArray *layers = composer->layout->layers;
+    for (; *next < &g_array_index(layers, struct layer, layers->len) && (*next)->tier < end;
+         ++*next) {
+        const struct layer *layer = *next;
+        if (y < layer->rows.start || y >= layer->rows.end)
+            continue;
+        cell_set inked = cells & layer->ink[y - layer->rows.start].cells;
+        cell_set mixed = inked & composer->rows[y].mixed;
+        if (inked)
+            sampler_draw(&composer->sampler, layer, y, inked & ~mixed, row, mixed,
+                         composer->scratch);
+    }
 }
 
-static void draw_layer(struct composer *composer, const struct layer *layer, int y, cell_set cells,
-                       uint32_t *row)
-{
-    if (y < layer->rows.start || y >= layer->rows.end)
-        return;
-    cells &= layer->ink[y - layer->rows.start].cells;
-    if (!cells)
-        return;
-    cell_set mixed = cells & composer->mixed[y];
-    sampler_load(&composer->sampler, layer, y, cells, mixed != 0);
-    sampler_store(&composer->sampler, cells & ~mixed, row);
-    sampler_lay(&composer->sampler, mixed, composer->scratch);
-}
-
-void composer_draw_row(struct composer *composer, int y, cell_set cells, uint32_t *row)
+void composer_draw_row(struct composer *composer, int y, cell_set cells, struct target row)
 {
     const struct grid *grid = composer->grid;
-    cell_set mixed = cells & composer->mixed[y];
-    fill_cells(grid, cells & ~mixed & ~composer->covered[y], 0, row);
-    fill_cells(grid, mixed, composer->background, composer->scratch);
-
-    const GArray *layers = composer->layout->layers;
-    guint next = 0;
-    for (enum tier tier = 0; tier < TIERS; tier++) {
-        if (mixed && composer->sprites[tier])
-            sprite_lay_row(composer->sprites[tier], composer->sampler.kernels, y, mixed,
-                           composer->scratch);
-        for (; next < layers->len && g_array_index(layers, struct layer, next).tier == tier; next++)
-            draw_layer(composer, &g_array_index(layers, struct layer, next), y, cells, row);
+    const struct kernels *kernels = composer->sampler.kernels;
+    const struct layer *next = (const struct layer *)composer->layout->layers->data;
+    cell_set mixed = cells & composer->rows[y].mixed;
+    kernels->fill(row, 0, cells_as_blocks(grid, cells & ~mixed & ~composer->rows[y].covered));
+    if (mixed) {
+        kernels->fill((struct target){.row = composer->scratch}, composer->background,
+                      cells_as_blocks(grid, mixed));
+        draw_layers(composer, &next, TIER_SKY, y, cells, row);
+        sprite_lay_row(composer->stars, kernels, y, mixed, composer->scratch);
+        draw_layers(composer, &next, TIER_LOGO, y, cells, row);
+        sprite_lay_row(composer->logo, kernels, y, mixed, composer->scratch);
     }
+    draw_layers(composer, &next, TIERS, y, cells, row);
 
     for (struct span run; cells_take_run(grid, &mixed, &run);)
-        memcpy(row + run.start, composer->scratch + run.start,
-               (MIN(run.end, grid->area.width) - run.start) * sizeof *row);
+        memcpy(row.row + run.start, composer->scratch + run.start,
+               (MIN(run.end, grid->area.width) - run.start) * sizeof *row.row);
 }

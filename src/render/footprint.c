@@ -2,13 +2,15 @@
 
 void footprint_init(struct footprint *footprint, const struct grid *grid)
 {
-    *footprint =
-        (struct footprint){.rows = g_malloc0_n(grid->area.height, sizeof(cell_set[TIERS]))};
+    *footprint = (struct footprint){0};
+    for (int tier = 0; tier < TIERS; tier++)
+        footprint->rows[tier] = g_new0(cell_set, grid->area.height);
 }
 
 void footprint_finish(struct footprint *footprint)
 {
-    g_free(footprint->rows);
+    for (int tier = 0; tier < TIERS; tier++)
+        g_free(footprint->rows[tier]);
 }
 
 void footprint_compare(const struct grid *grid, const struct footprint *before,
@@ -22,7 +24,7 @@ void footprint_compare(const struct grid *grid, const struct footprint *before,
         if (before->keys[tier] == after->keys[tier])
             continue;
         for (int y = 0; y < height; y++)
-            changes[y] |= before->rows[y][tier] | after->rows[y][tier];
+            changes[y] |= before->rows[tier][y] | after->rows[tier][y];
     }
 }
 

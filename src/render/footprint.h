@@ -6,7 +6,7 @@
 struct footprint {
     bool known; /* false for a buffer that may hold anything */
     uint64_t keys[TIERS];
-    cell_set (*rows)[TIERS];
+    cell_set *rows[TIERS];
 };
 
 void footprint_init(struct footprint *footprint, const struct grid *grid);

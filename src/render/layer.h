@@ -1,12 +1,7 @@
-/* A layer is the part of one sheet that a range of screen rows shows at one level of halving.
- * Whether the sheet rides the plane or faces the viewer, each row is one blend and one scale. */
+/* A layer is the part of one sheet that a range of screen rows shows, from bands halved alike. */
 #pragma once
 
-#include <math.h>
-#include <stdbool.h>
-
-#include "base/band.h"
-#include "render/plane_rows.h"
+#include "render/projection.h"
 
 /* Things that tend to change together, back to front. Damage is tracked for each. */
 enum tier {
@@ -21,55 +16,41 @@ enum tier {
 struct layer {
     enum tier tier;
     struct band_request request; /* for its first band */
-    struct span rows;
     double opacity;
-    double centre_x; /* on the canvas */
-    bool mirrored;
+    const struct projection *projection;
+    struct span rows;
 
-    /* On the plane: sheet row = anchor - behind·density.y. Flat: anchor + screen row·density.y. */
-    const struct plane_rows *plane;
-    double anchor;
-    struct point density; /* sheet pixels for a page pixel, or for a screen pixel if flat */
+    /* In band rows, counted from the sheet's top. */
+    int64_t anchor; /* fixed point */
+    int height;
+    int band_shift; /* a band has 1 << band_shift of them */
 
     const struct band **bands;
-    struct layer_ink *ink; /* for each of its rows */
+    /* For each of its screen rows, what is not clear. */
+    struct layer_ink {
+        uint64_t blocks;
+        cell_set cells;
+    } * ink;
 };
 
-/* What one screen row covers, in pixels of the sheet at full size. */
-struct coverage {
-    double top, bottom;
-    double step; /* across one screen pixel */
-    double opacity;
-};
-
-static inline struct coverage layer_coverage(const struct layer *layer, int y)
+static inline const struct row_map *layer_map(const struct layer *layer, int y)
 {
-    double middle = layer->anchor + (y + 0.5) * layer->density.y;
-    double extent = fabs(layer->density.y);
-    struct coverage coverage = {.step = layer->density.x, .opacity = layer->opacity};
-    if (layer->plane) {
-        const struct plane_row *row = &layer->plane->rows[y];
-        middle = layer->anchor - (row->far + row->near) / 2 * layer->density.y;
-        extent *= row->far - row->near;
-        coverage.step *= row->z;
-        coverage.opacity *= row->opacity;
-    }
-    double half = extent > 1 ? extent / 2 : 0.5;
-    coverage.top = middle - half;
-    coverage.bottom = middle + half;
-    return coverage;
+    return &layer->projection->maps[y - layer->projection->rows.start];
 }
 
-/* The sheet's rows that a coverage touches; empty if it misses the sheet. */
-static inline struct span layer_sheet_rows(const struct layer *layer, struct coverage coverage)
+/* The band rows that one of its screen rows touches. */
+static inline struct span layer_band_rows(const struct layer *layer, int y)
 {
-    double height = layer->request.size.height;
-    double bottom = CLAMP(coverage.bottom, 0, height);
-    int end = (int)bottom;
-    return (struct span){(int)CLAMP(coverage.top, 0, height), end + (end < bottom)};
+    const struct row_map *map = layer_map(layer, y);
+    int64_t top = layer->anchor + map->top;
+    int64_t end = ((top + map->extent - 1) >> ROW_BITS) + 1;
+    return (struct span){(int)MAX(top >> ROW_BITS, 0), (int)MIN(end, layer->height)};
 }
 
-struct layer_ink {
-    struct span columns; /* in the band */
-    cell_set cells;
-};
+static inline const struct band *layer_band(const struct layer *layer, int row)
+{
+    return layer->bands[(row >> layer->band_shift) - layer->request.index];
+}
+
+/* Fills in `ink`, from its bands. */
+void layer_find_ink(const struct layer *layer, const struct grid *grid);

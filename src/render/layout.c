@@ -1,8 +1,9 @@
 #include "render/layout.h"
 
+#include <math.h>
+
 #include "base/hash.h"
 #include "render/pose.h"
-#include "simd/taps.h"
 
 /* A reload fades between two planes; tables beyond a few are left over from earlier ones. */
 #define KEPT_PLANES 4
@@ -13,8 +14,9 @@ void layout_init(struct layout *layout, const struct grid *grid)
 {
     *layout = (struct layout){
         .grid = grid,
-        .layers = g_array_new(false, false, sizeof(struct layer)),
+        .layers = g_array_sized_new(false, false, sizeof(struct layer), 1),
         .planes = g_ptr_array_new_with_free_func(g_free),
+        .flats = g_ptr_array_new_with_free_func(g_free),
         .bands = g_ptr_array_new(),
     };
 }
@@ -23,63 +25,41 @@ void layout_finish(struct layout *layout)
 {
     g_array_unref(layout->layers);
     g_ptr_array_unref(layout->planes);
+    g_ptr_array_unref(layout->flats);
     g_ptr_array_unref(layout->bands);
 }
 
-static uint64_t hash_plane(uint64_t hash, const struct plane *plane)
+static uint64_t hash_reals(uint64_t hash, const double *values, size_t count)
 {
-    const double values[] = {plane->horizon, plane->distance, plane->depth, plane->width,
-                             plane->fade};
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+    for (size_t i = 0; i < count; i++)
         hash = hash_add_real(hash, values[i]);
     return hash;
 }
 
-static const struct plane_rows *rows_for(struct layout *layout, const struct plane *plane)
+static const struct projection *projection_for(struct layout *layout, const struct plane *plane,
+                                               int sheet_width, bool colored)
 {
-    for (guint i = 0; i < layout->planes->len; i++) {
-        const struct plane_rows *table = layout->planes->pdata[i];
-        if (hash_plane(0, &table->plane) == hash_plane(0, plane))
-            return table;
-    }
-    struct plane_rows *table = plane_rows_create(plane, layout->grid);
-    g_ptr_array_add(layout->planes, table);
-    return table;
+    const double values[] = {plane->horizon, plane->distance, plane->depth,
+                             plane->width,   plane->fade,     colored};
+    uint64_t key = hash_reals(0, values, G_N_ELEMENTS(values));
+    for (guint i = 0; i < layout->planes->len; i++)
+        if (((const struct projection *)layout->planes->pdata[i])->key == key)
+            return layout->planes->pdata[i];
+    struct projection *projection = projection_of_plane(layout->grid, plane, sheet_width, colored);
+    projection->key = key;
+    g_ptr_array_add(layout->planes, projection);
+    return projection;
 }
 
-/* The finest level at which four taps span a screen pixel. */
-static int level_for(double step)
+/* The first row whose top, or bottom, lies beyond `limit` in the direction that the sheet runs. */
+static int first_row_beyond(const struct layer *layer, bool by_top, int64_t limit, bool downward)
 {
-    int level = 0;
-    while (step > TAPS_MAX_STEP * (double)(1 << level))
-        level++;
-    return level;
-}
-
-/* Down the screen, each of these is false for a layer's rows and then true. */
-static bool has_begun(const struct layer *layer, int y)
-{
-    struct coverage coverage = layer_coverage(layer, y);
-    return layer->density.y > 0 ? coverage.bottom > 0 : coverage.top < layer->request.size.height;
-}
-
-static bool has_ended(const struct layer *layer, int y)
-{
-    struct coverage coverage = layer_coverage(layer, y);
-    return layer->density.y > 0 ? coverage.top >= layer->request.size.height : coverage.bottom <= 0;
-}
-
-static bool needs_finer_level(const struct layer *layer, int y)
-{
-    return level_for(layer_coverage(layer, y).step) < layer->request.level;
-}
-
-static int first_row_where(bool (*holds)(const struct layer *, int), const struct layer *layer,
-                           struct span rows)
-{
+    struct span rows = layer->rows;
     while (rows.start < rows.end) {
         int middle = (rows.start + rows.end) / 2;
-        if (holds(layer, middle))
+        const struct row_map *map = layer_map(layer, middle);
+        int64_t edge = layer->anchor + map->top + (by_top ? 0 : map->extent);
+        if (downward ? edge > limit : edge < limit)
             rows.end = middle;
         else
             rows.start = middle + 1;
@@ -87,38 +67,37 @@ static int first_row_where(bool (*holds)(const struct layer *, int), const struc
     return rows.start;
 }
 
-static void note_in_key(uint64_t *key, const struct layer *layer)
+/* Adds the part of a sheet that is on screen, as one layer for each way that it is halved.
+ * `whole` has its tier, request, opacity and projection. */
+static void add_layers(struct layout *layout, struct layer whole, double anchor)
 {
-    const double values[] = {layer->request.size.width,
-                             layer->request.size.height,
-                             layer->request.sheet->color,
-                             layer->opacity,
-                             layer->centre_x,
-                             layer->mirrored,
-                             layer->anchor,
-                             layer->density.x,
-                             layer->density.y};
-    *key = hash_add(*key, layer->request.sheet->id);
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        *key = hash_add_real(*key, values[i]);
-    if (layer->plane)
-        *key = hash_plane(*key, &layer->plane->plane);
-}
+    const struct projection *projection = whole.projection;
+    guint before = layout->layers->len;
+    for (int y = projection->rows.start; y < projection->rows.end && whole.opacity > 0;) {
+        struct layer layer = whole;
+        layer.rows = (struct span){y, layer_map(&layer, y)->zone_end};
+        layer.request.halved = layer_map(&layer, y)->halved;
+        y = layer.rows.end;
 
-/* Adds the part of `whole` that is on screen, as one layer for each level. */
-static void add_layers(struct layout *layout, struct layer whole)
-{
-    struct span rows = {whole.plane ? whole.plane->first : 0, layout->grid->area.height};
-    rows.start = first_row_where(has_begun, &whole, rows);
-    rows.end = first_row_where(has_ended, &whole, rows);
-    if (whole.opacity <= 0 || rows.start == rows.end)
-        return;
-    note_in_key(&layout->keys[whole.tier], &whole);
-    for (; rows.start < rows.end; rows.start = whole.rows.end) {
-        whole.request.level = level_for(layer_coverage(&whole, rows.start).step);
-        whole.rows = (struct span){rows.start, first_row_where(needs_finer_level, &whole, rows)};
-        g_array_append_val(layout->layers, whole);
+        int down = halvings_down(layer.request.halved);
+        layer.band_shift = BAND_ROW_SHIFT - down;
+        layer.height = (layer.request.size.height + (1 << down) - 1) >> down;
+        layer.anchor = llround(ldexp(anchor, ROW_BITS - down));
+        int64_t end = (int64_t)layer.height << ROW_BITS;
+        bool downward = !projection->upside_down;
+        layer.rows.start = first_row_beyond(&layer, !downward, downward ? 0 : end, downward);
+        layer.rows.end = first_row_beyond(&layer, downward, downward ? end - 1 : 1, downward);
+        if (layer.rows.start < layer.rows.end)
+            g_array_append_val(layout->layers, layer);
     }
+    if (layout->layers->len == before)
+        return;
+    const struct band_request *request = &whole.request;
+    const double values[] = {request->size.width, request->size.height, request->sheet->color,
+                             whole.opacity, anchor};
+    uint64_t *key = &layout->keys[whole.tier];
+    *key = hash_add(hash_add(*key, request->sheet->id), projection->key);
+    *key = hash_reals(*key, values, G_N_ELEMENTS(values));
 }
 
 static struct size painted_size(const struct sheet *sheet, double width, double height)
@@ -131,17 +110,15 @@ static struct size painted_size(const struct sheet *sheet, double width, double 
 
 static void add_strip(struct layout *layout, const struct scene_strip *strip)
 {
-    double page_width = strip->plane.width * layout->grid->canvas.width;
-    struct size size = painted_size(strip->sheet, page_width, 1);
-    add_layers(layout, (struct layer){
-                           .tier = TIER_PAGE,
-                           .request = {.sheet = strip->sheet, .size = size},
-                           .opacity = strip->opacity,
-                           .centre_x = layout->grid->canvas.width / 2.0,
-                           .plane = rows_for(layout, &strip->plane),
-                           .anchor = strip->risen * size.width,
-                           .density = {size.width / page_width, size.width / page_width},
-                       });
+    struct sheet *sheet = strip->sheet;
+    struct size size = painted_size(sheet, strip->plane.width * layout->grid->canvas.width, 1);
+    struct layer layer = {
+        .tier = TIER_PAGE,
+        .request = {.sheet = sheet, .size = size},
+        .opacity = strip->opacity,
+        .projection = projection_for(layout, &strip->plane, size.width, sheet->kind == SHEET_COLOR),
+    };
+    add_layers(layout, layer, strip->risen * size.width);
 }
 
 /* `layer` has its tier, request and opacity; `pose` scales the sheet's pixels. */
@@ -150,19 +127,20 @@ static void add_facing(struct layout *layout, struct layer layer, struct pose po
     struct size size = layer.request.size;
     if (fabs(pose.scale.x) * size.width < THINNEST || fabs(pose.scale.y) * size.height < THINNEST)
         return;
-    layer.centre_x = pose.centre.x;
-    layer.mirrored = pose.scale.x < 0;
-    layer.density = (struct point){1 / fabs(pose.scale.x), 1 / pose.scale.y};
-    layer.anchor = size.height / 2.0 + (layout->grid->area.y - pose.centre.y) * layer.density.y;
-    add_layers(layout, layer);
+    struct projection *projection = projection_of_flat(layout->grid, size, &pose);
+    const double values[] = {pose.centre.x, pose.centre.y, pose.scale.x, pose.scale.y};
+    projection->key = hash_reals(0, values, G_N_ELEMENTS(values));
+    g_ptr_array_add(layout->flats, projection);
+    layer.projection = projection;
+    add_layers(layout, layer, 0);
 }
 
-/* A sheet that zooms passes through its levels too fast to fetch each in time. */
-static void want_every_level(struct band_request request, struct band_source source)
+/* A sheet that zooms passes through its sizes too fast to fetch each in time. */
+static void want_every_size(struct band_request request, struct band_source source)
 {
-    int coarsest = level_for(request.size.width / THINNEST);
+    halvings most = projection_flat_halvings(request.size.width / THINNEST);
     for (request.index = 0; request.index * BAND_ROWS < request.size.height; request.index++)
-        for (request.level = 0; request.level <= coarsest; request.level++)
+        for (request.halved = NOT_HALVED; request.halved <= most; request.halved <<= 1)
             source.get(source.context, &request);
 }
 
@@ -188,7 +166,7 @@ static void add_flats(struct layout *layout, const GArray *flats, enum tier tier
         struct point centre = {floor((canvas.width - size.width) / 2.0) + size.width / 2.0,
                                floor((canvas.height - size.height) / 2.0) + size.height / 2.0};
         if (flat->zooms)
-            want_every_level(layer.request, source);
+            want_every_size(layer.request, source);
         add_facing(layout, layer, (struct pose){centre, {scale, scale}});
     }
 }
@@ -206,17 +184,17 @@ static void add_logo_picture(struct layout *layout, const struct scene *scene,
     pose.scale.x *= grid_width / size.width;
     pose.scale.y *= grid_width / size.width;
     if (scene->logo.docked < 1)
-        want_every_level(layer.request, source);
+        want_every_size(layer.request, source);
     add_facing(layout, layer, pose);
 }
 
 /* The indexes of the bands that a layer reads. */
 static struct span bands_of(const struct layer *layer)
 {
-    struct span upper = layer_sheet_rows(layer, layer_coverage(layer, layer->rows.start));
-    struct span lower = layer_sheet_rows(layer, layer_coverage(layer, layer->rows.end - 1));
-    return (struct span){MIN(upper.start, lower.start) / BAND_ROWS,
-                         (MAX(upper.end, lower.end) + BAND_ROWS - 1) / BAND_ROWS};
+    struct span upper = layer_band_rows(layer, layer->rows.start);
+    struct span lower = layer_band_rows(layer, layer->rows.end - 1);
+    return (struct span){MIN(upper.start, lower.start) >> layer->band_shift,
+                         ((MAX(upper.end, lower.end) - 1) >> layer->band_shift) + 1};
 }
 
 static bool gather_bands(struct layout *layout, struct band_source source)
@@ -247,6 +225,7 @@ bool layout_arrange(struct layout *layout, const struct scene *scene, struct ban
 {
     if (layout->planes->len > KEPT_PLANES)
         g_ptr_array_set_size(layout->planes, 0);
+    g_ptr_array_set_size(layout->flats, 0);
     g_array_set_size(layout->layers, 0);
     memset(layout->keys, 0, sizeof layout->keys);
 

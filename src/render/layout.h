@@ -10,7 +10,8 @@ struct layout {
     const struct grid *grid;
     GArray *layers;       /* of struct layer, back to front */
     uint64_t keys[TIERS]; /* equal keys mean equal pixels */
-    GPtrArray *planes;    /* of struct plane_rows */
+    GPtrArray *planes;    /* of struct projection, kept from frame to frame */
+    GPtrArray *flats;     /* of struct projection, for this frame */
     GPtrArray *bands;     /* every layer's, end to end */
 };
 

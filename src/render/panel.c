@@ -3,6 +3,8 @@
 #include <string.h>
 
 #define CACHE_LINE 64
+/* Two frames larger than this only flush the page out of the cache. */
+#define CACHED_PIXELS (2560 * 1200)
 
 static bool same_format(struct pixel_format a, struct pixel_format b)
 {
@@ -29,6 +31,8 @@ void panel_init(struct panel *panel, const struct view *view, const struct grid 
         .spare = g_aligned_alloc0(1, size, CACHE_LINE),
         .strip_pitch = pitch,
     };
+    panel->area = panel_rect(panel, (struct rect){0, 0, grid->area.width, grid->area.height});
+    panel->streams = view->panel.width * view->panel.height > CACHED_PIXELS;
 }
 
 void panel_finish(struct panel *panel)
@@ -81,16 +85,22 @@ static bool is_direct(const struct panel *panel)
     return panel->native && panel->view->rotation == 0;
 }
 
-uint32_t *panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
-                    int y)
+static struct target target_at(const struct panel *panel, const struct surface *buffer, int x,
+                               int y)
 {
-    if (is_direct(panel)) {
-        struct rect place = panel_rect(panel, (struct rect){0, y, 1, 1});
-        return (uint32_t *)pixel_at(panel, buffer, place.x, place.y);
-    }
+    uint8_t *pixel = pixel_at(panel, buffer, x, y);
+    bool aligned = ((uintptr_t)pixel | (uintptr_t)buffer->pitch) % CACHE_LINE == 0;
+    return (struct target){(uint32_t *)pixel, panel->streams && aligned};
+}
+
+struct target panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
+                        int y)
+{
+    if (is_direct(panel))
+        return target_at(panel, buffer, panel->area.x, panel->area.y + y);
     /* In the order of the panel's columns. */
     int row = panel->view->rotation == 90 ? strip.end - 1 - y : y - strip.start;
-    return panel->strip + row * panel->strip_pitch;
+    return (struct target){.row = panel->strip + row * panel->strip_pitch};
 }
 
 /* Ordered dither stands still, so it does not shimmer, and leaves black black. */
@@ -123,7 +133,7 @@ static void convert(const struct panel *panel, const struct surface *buffer, int
         for (int i = 0; i < PIXEL_UNIT; i++)
             dither[i] =
                 dither_at(format.red, x + i, y) * 0x10001 | dither_at(format.green, x + i, y) << 8;
-        done = count & -REMAP_UNIT;
+        done = count & -PACK_UNIT;
         panel->kernels->pack_565((uint16_t *)pixel_at(panel, buffer, x, y), pixels, dither, done);
     }
     for (int i = done; i < count; i++) {
@@ -157,14 +167,14 @@ static void store_turned(const struct panel *panel, const struct surface *buffer
     int done = 0;
     if (panel->native && place.width == TURN_ROWS) {
         done = place.height & -TURN_UNIT;
-        panel->kernels->turn((uint32_t *)pixel_at(panel, buffer, place.x, first_y),
+        panel->kernels->turn(target_at(panel, buffer, place.x, first_y),
                              direction * buffer->pitch / (ptrdiff_t)sizeof *pixels, pixels,
                              panel->strip_pitch, done);
     }
     if (done == place.height)
         return;
-    panel->kernels->turn(panel->spare, TURN_ROWS, pixels + done, panel->strip_pitch,
-                         run.end - run.start - done);
+    panel->kernels->turn((struct target){.row = panel->spare}, TURN_ROWS, pixels + done,
+                         panel->strip_pitch, run.end - run.start - done);
     for (ptrdiff_t i = done; i < place.height; i++)
         convert(panel, buffer, place.x, first_y + direction * (int)i,
                 panel->spare + (i - done) * TURN_ROWS, place.width);

@@ -10,7 +10,9 @@ struct panel {
     const struct view *view;
     const struct grid *grid;
     const struct kernels *kernels;
-    bool native; /* its pixels are the renderer's own */
+    bool native;      /* its pixels are the renderer's own */
+    bool streams;     /* its buffers are too large to stay in the cache */
+    struct rect area; /* where the grid's area lies on it */
     uint32_t *strip, *spare;
     ptrdiff_t strip_pitch;
 };
@@ -29,8 +31,8 @@ void panel_clear_margin(const struct panel *panel, const struct surface *buffer)
 struct span panel_strip(const struct panel *panel, int y);
 
 /* Where row `y` of a strip is to be drawn: in the buffer itself if it needs no conversion. */
-uint32_t *panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
-                    int y);
+struct target panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
+                        int y);
 
 /* Brings `cells` of every row of the strip to the buffer. */
 void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,

@@ -47,9 +47,7 @@ struct renderer *renderer_create(const struct view *view, const struct kernels *
     sprite_init(&renderer->logo, grid);
     renderer->tube_pen = tube_pen_create(grid);
     renderer->lettering_pen = lettering_pen_create();
-    composer_init(&renderer->composer, grid, kernels);
-    renderer->composer.sprites[TIER_SKY] = &renderer->stars;
-    renderer->composer.sprites[TIER_LOGO] = &renderer->logo;
+    composer_init(&renderer->composer, grid, kernels, &renderer->stars, &renderer->logo);
     panel_init(&renderer->panel, &renderer->view, grid, kernels);
     for (int slot = 0; slot < RENDERER_BUFFERS; slot++)
         footprint_init(&renderer->drawn[slot], grid);
@@ -123,6 +121,7 @@ static void store_changes(struct renderer *renderer, const struct surface *buffe
                               panel_row(&renderer->panel, buffer, strip, y));
         panel_store(&renderer->panel, buffer, strip, cells);
     }
+    kernels_fence();
 }
 
 static struct rect damage_since(struct renderer *renderer, const struct footprint *last)

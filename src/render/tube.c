@@ -5,17 +5,17 @@
 
 /* Pixels go in blocks of a fixed size, which the compiler turns into vector code. */
 #define BLOCK PIXEL_UNIT
-#define FLATNESS 0.08 /* the farthest that a chord strays from its curve, in pixels */
-#define BALL_RATIO 1.6f
+#define FLATNESS 0.125 /* the farthest that a chord strays from its curve, in pixels */
+#define BALL_RATIO 1.6
 #define FAR_AWAY 1e12f
 
 /* A chord of the curve, or a ball, which is a point that seems nearer than it is. */
 struct piece {
-    float x, y, dx, dy;
-    float inverse_length2; /* 0 for a point */
-    float nearness;        /* multiplies the squared distance */
-    float reach;
-    float run_per_rise, half_crossing; /* where a row crosses the endless tube around a chord */
+    float x, y;                /* its middle */
+    float along_x, along_y;    /* its direction; shorter than 1 for a ball */
+    float half_length;
+    float half_width;          /* of the box round the tube */
+    float run_per_rise, half_crossing; /* where a row crosses the endless tube round a chord */
     struct span rows;
 };
 
@@ -59,28 +59,32 @@ static inline float most(float a, float b)
     return a > b ? a : b;
 }
 
-static void add_piece(struct tube_pen *pen, struct point from, struct point to, float reach,
-                      float ratio)
+/* The greater of x and 0. Comparing with a constant would tempt the compiler into branches. */
+static inline float positive_part(float x)
 {
+    return (x + fabsf(x)) * 0.5f;
+}
+
+static void add_piece(struct tube_pen *pen, struct point from, struct point to, double reach,
+                      double ratio)
+{
+    struct point across = {to.x - from.x, to.y - from.y};
+    double length = sqrt(across.x * across.x + across.y * across.y);
+    bool sloped = fabs(across.y) > 0.01;
+    reach *= ratio;
     struct piece piece = {
-        .x = (float)from.x,
-        .y = (float)from.y,
-        .dx = (float)(to.x - from.x),
-        .dy = (float)(to.y - from.y),
-        .nearness = 1 / (ratio * ratio),
-        .reach = reach * ratio,
-        .half_crossing = FAR_AWAY,
+        .x = (float)((from.x + to.x) / 2),
+        .y = (float)((from.y + to.y) / 2),
+        .along_x = (float)((length > 0 ? across.x / length : 1) / ratio),
+        .along_y = (float)((length > 0 ? across.y / length : 0) / ratio),
+        .half_length = (float)(length / 2),
+        .half_width = (float)(fabs(across.x) / 2 + reach),
+        .run_per_rise = sloped ? (float)(across.x / across.y) : 0,
+        .half_crossing = sloped ? (float)(reach * length / fabs(across.y)) : FAR_AWAY,
     };
-    float length2 = piece.dx * piece.dx + piece.dy * piece.dy;
-    if (length2 > 1e-6f)
-        piece.inverse_length2 = 1 / length2;
-    if (fabsf(piece.dy) > 0.01f) {
-        piece.run_per_rise = piece.dx / piece.dy;
-        piece.half_crossing = piece.reach * sqrtf(length2) / fabsf(piece.dy);
-    }
     struct rect area = pen->grid->area;
-    piece.rows.start = (int)fmax(fmin(from.y, to.y) - piece.reach - area.y, 0);
-    piece.rows.end = (int)fmin(fmax(from.y, to.y) + piece.reach + 1 - area.y, area.height);
+    piece.rows.start = (int)fmax(fmin(from.y, to.y) - reach - area.y, 0);
+    piece.rows.end = (int)fmin(fmax(from.y, to.y) + reach + 1 - area.y, area.height);
     if (piece.rows.start < piece.rows.end)
         g_array_append_val(pen->pieces, piece);
 }
@@ -132,13 +136,13 @@ static void cut_into_pieces(struct tube_pen *pen, const struct path *path, const
 static inline void approach_block(float *restrict nearest, struct piece piece, float left,
                                   float down)
 {
+#pragma GCC unroll 2
     for (int i = 0; i < BLOCK; i++) {
         float across = left + (float)i - piece.x;
-        float along = (across * piece.dx + down * piece.dy) * piece.inverse_length2;
-        along = least(most(along, 0), 1);
-        float x = across - along * piece.dx;
-        float y = down - along * piece.dy;
-        nearest[i] = least(nearest[i], (x * x + y * y) * piece.nearness);
+        float aside = across * piece.along_y - down * piece.along_x;
+        float along = across * piece.along_x + down * piece.along_y;
+        float beyond = positive_part(fabsf(along) - piece.half_length);
+        nearest[i] = least(nearest[i], aside * aside + beyond * beyond);
     }
 }
 
@@ -148,8 +152,8 @@ static void approach(struct tube_pen *pen, const struct piece *piece, int y, str
     struct rect area = pen->grid->area;
     float down = (float)(area.y + y) + 0.5f - piece->y;
     float crossing = down * piece->run_per_rise;
-    float left = most(least(piece->dx, 0) - piece->reach, crossing - piece->half_crossing);
-    float right = least(most(piece->dx, 0) + piece->reach, crossing + piece->half_crossing);
+    float left = most(-piece->half_width, crossing - piece->half_crossing);
+    float right = least(piece->half_width, crossing + piece->half_crossing);
     left = most(left + piece->x - (float)area.x, 0);
     right = least(right + piece->x - (float)area.x, (float)area.width - 1);
     if (left > right)
@@ -171,10 +175,11 @@ static inline void shade_block(uint32_t *restrict pixels, float *restrict neares
     float green = (float)(color >> 8 & 255);
     float blue = (float)(color & 255);
     float inverse_radius = 1 / radius;
+#pragma GCC unroll 2
     for (int i = 0; i < BLOCK; i++) {
-        float distance = sqrtf(nearest[i]);
-        float coverage = least(most(radius + 0.5f - distance, 0), 1);
-        float light = least(distance * inverse_radius, 1) * coverage;
+        float distance = least(sqrtf(nearest[i]), radius + 0.5f);
+        float coverage = 1 - positive_part(distance - radius + 0.5f);
+        float light = least(distance, radius) * inverse_radius * coverage;
         pixels[i] = (uint32_t)(int)(coverage * 255 + 0.5f) << 24 |
                     (uint32_t)(int)(light * red + 0.5f) << 16 |
                     (uint32_t)(int)(light * green + 0.5f) << 8 |

@@ -11,7 +11,7 @@ const struct kernels *kernels_supported(int index)
 #if defined(KERNELS_X86)
     if (__builtin_cpu_supports("ssse3"))
         sets[count++] = &kernels_ssse3;
-    if (__builtin_cpu_supports("avx2"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
         sets[count++] = &kernels_avx2;
 #elif defined(KERNELS_NEON) && defined(__arm__)
     if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)
@@ -29,4 +29,9 @@ const struct kernels *kernels_choose(void)
     while (kernels_supported(index + 1) && !(cap && !strcmp(cap, kernels_supported(index)->name)))
         index++;
     return kernels_supported(index);
+}
+
+void kernels_fence(void)
+{
+    __sync_synchronize();
 }

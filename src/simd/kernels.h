@@ -2,14 +2,16 @@
  * needs any alignment, and nothing beyond the stated range is read or written. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "simd/taps.h"
 
-/* What counts must be a multiple of. */
+/* What counts and block sizes must be a multiple of. */
 #define BLEND_UNIT 32
-#define REMAP_UNIT 16
+#define REMAP_UNIT 32
+#define PACK_UNIT 16
 #define PIXEL_UNIT 8
 #define TURN_UNIT 4
 
@@ -25,6 +27,27 @@ enum channel {
     CHANNEL_RED,
     CHANNEL_ALPHA,
     CHANNELS,
+};
+
+/* The parts of a row to work on: bit i stands for the `size` bytes or pixels from i·size on. One
+ * loop over the bits skips blank parts with no branch to mispredict. */
+struct blocks {
+    uint64_t set;
+    int size;
+};
+
+static inline ptrdiff_t blocks_take(struct blocks *blocks)
+{
+    ptrdiff_t index = __builtin_ctzll(blocks->set);
+    blocks->set &= blocks->set - 1;
+    return index * blocks->size;
+}
+
+/* Pixels to be written. Streamed stores bypass the cache, where the processor can; they need a row
+ * that starts on a cache line, and kernels_fence() before anyone else looks. */
+struct target {
+    uint32_t *row;
+    bool streamed;
 };
 
 /* Rows to be summed. Their number is even; each weight is below WEIGHT_ONE, and their sum is no
@@ -44,11 +67,15 @@ struct remap {
 struct kernels {
     const char *name;
 
-    /* The weighted sum of `count` bytes of each row, from `offset`. */
-    void (*blend)(uint8_t *out, const struct blend *blend, ptrdiff_t offset, int count);
+    /* The weighted sum of the rows, each taken from `offset` on. */
+    void (*blend)(uint8_t *out, const struct blend *blend, ptrdiff_t offset, struct blocks blocks);
 
-    /* Filters, tints and stores `count` pixels. Reads each window that `taps` walks over. */
-    void (*remap)(uint32_t *out, const struct remap *remap, const struct taps *taps, int count);
+    /* Filters, tints and stores pixels. Reads the windows of their tap groups. */
+    void (*remap)(struct target out, const struct remap *remap, const struct taps *taps,
+                  struct blocks blocks);
+
+    /* In blocks of a multiple of REMAP_UNIT. */
+    void (*fill)(struct target out, uint32_t color, struct blocks blocks);
 
     /* Lays premultiplied pixels over pixels whose top byte is 0, and leaves it 0. */
     void (*over)(uint32_t *under, const uint32_t *pixels, int count);
@@ -56,11 +83,11 @@ struct kernels {
     void (*reverse)(uint32_t *out, const uint32_t *pixels, int count);
 
     /* Writes `count` columns of TURN_ROWS rows as rows. Pitches are in pixels, of either sign. */
-    void (*turn)(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
+    void (*turn)(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
                  int count);
 
     /* Adds `dither`, PIXEL_UNIT pixels that repeat, with saturation, then cuts to RGB565.
-     * `count` is a multiple of REMAP_UNIT. */
+     * `count` is a multiple of PACK_UNIT. */
     void (*pack_565)(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count);
 };
 
@@ -77,3 +104,6 @@ const struct kernels *kernels_supported(int index);
 
 /* The fastest of them, or the one that CRAWLD_CPU names. */
 const struct kernels *kernels_choose(void);
+
+/* Waits for streamed stores. */
+void kernels_fence(void);

@@ -66,13 +66,18 @@ PRIMITIVE vector8 round_sums(struct sums sums)
                                 vrshrn_n_u16((uint16x8_t)sums.high, WEIGHT_BITS));
 }
 
-PRIMITIVE void store_pixels(uint32_t *out, vector16 blue, vector16 green, vector16 red,
-                            vector16 alpha)
+PRIMITIVE struct pixels interleave(const vector16 levels[CHANNELS])
 {
-    uint16x8x2_t pixels = vzipq_u16(vsliq_n_u16((uint16x8_t)blue, (uint16x8_t)green, 8),
-                                    (uint16x8_t)(red | alpha << 8));
-    store(out, (vector32)pixels.val[0]);
-    store(out + VECTOR_PIXELS, (vector32)pixels.val[1]);
+    uint16x8x2_t pixels = vzipq_u16(
+        vsliq_n_u16((uint16x8_t)levels[CHANNEL_BLUE], (uint16x8_t)levels[CHANNEL_GREEN], 8),
+        (uint16x8_t)(levels[CHANNEL_RED] | levels[CHANNEL_ALPHA] << 8));
+    return (struct pixels){(vector32)pixels.val[0], (vector32)pixels.val[1]};
+}
+
+/* Cortex cores notice whole lines being written, and stop caching them by themselves. */
+PRIMITIVE void stream(void *to, vector32 value)
+{
+    store(to, value);
 }
 
 PRIMITIVE vector8 add_saturating(vector8 a, vector8 b)

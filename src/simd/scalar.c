@@ -1,19 +1,22 @@
 /* Plain C, which defines every kernel's result. */
 #include "simd/kernels.h"
 
-static void blend_rows(uint8_t *restrict out, const struct blend *blend, ptrdiff_t offset,
-                       int count)
+static void blend_unit(uint8_t *restrict out, const struct blend *blend, ptrdiff_t offset)
 {
-    for (int start = 0; start < count; start += BLEND_UNIT) {
-        uint16_t sums[BLEND_UNIT] = {0};
-        for (int row = 0; row < blend->count; row++) {
-            const uint8_t *bytes = blend->rows[row] + offset + start;
-            for (int x = 0; x < BLEND_UNIT; x++)
-                sums[x] += bytes[x] * blend->weights[row];
-        }
+    uint16_t sums[BLEND_UNIT] = {0};
+    for (int row = 0; row < blend->count; row++)
         for (int x = 0; x < BLEND_UNIT; x++)
-            out[start + x] = (uint8_t)((sums[x] + WEIGHT_ONE / 2) >> WEIGHT_BITS);
-    }
+            sums[x] += blend->rows[row][offset + x] * blend->weights[row];
+    for (int x = 0; x < BLEND_UNIT; x++)
+        out[x] = (uint8_t)((sums[x] + WEIGHT_ONE / 2) >> WEIGHT_BITS);
+}
+
+static void blend_rows(uint8_t *out, const struct blend *blend, ptrdiff_t offset,
+                       struct blocks blocks)
+{
+    while (blocks.set)
+        for (ptrdiff_t x = blocks_take(&blocks), end = x + blocks.size; x < end; x += BLEND_UNIT)
+            blend_unit(out + x, blend, offset + x);
 }
 
 static uint32_t weigh(const uint8_t *window, const uint8_t *picks, const uint8_t *weights)
@@ -27,25 +30,36 @@ static uint32_t amplify(uint32_t sum, uint32_t gain)
     return (sum * gain + WEIGHT_ONE * GAIN_ONE / 2) / (WEIGHT_ONE * GAIN_ONE);
 }
 
-static void remap_row(uint32_t *restrict out, const struct remap *remap, const struct taps *taps,
-                      int count)
+static uint32_t remap_pixel(const struct remap *remap, const struct taps *taps, ptrdiff_t x)
 {
-    for (int x = 0; x < count; x++) {
-        int64_t position = taps->position + x / TAPS_GROUP * taps->advance;
-        const struct tap_group *group = taps_group(taps, position);
-        int half = x / 4 % 2;
-        int place = x % 4 * 2;
-        int window = taps_window(position) + half * taps->second_window;
-        uint32_t pixel = 0;
-        uint32_t sum = 0;
-        for (int channel = 0; channel < CHANNELS && remap->planes[channel]; channel++) {
-            if (channel == 0 || remap->planes[channel] != remap->planes[channel - 1])
-                sum = weigh(remap->planes[channel] + window, &group->picks[half][place],
-                            &group->weights[half][place]);
-            pixel |= amplify(sum, remap->gains[channel]) << 8 * channel;
-        }
-        out[x] = pixel;
+    const struct tap_group *group = taps_group(taps, x / TAPS_GROUP);
+    ptrdiff_t half = x / 4 % 2;
+    ptrdiff_t place = x % 4 * 2;
+    ptrdiff_t window = taps->places[x / TAPS_GROUP].window + half * taps->second_window;
+    uint32_t pixel = 0;
+    uint32_t sum = 0;
+    for (int channel = 0; channel < CHANNELS && remap->planes[channel]; channel++) {
+        if (channel == 0 || remap->planes[channel] != remap->planes[channel - 1])
+            sum = weigh(remap->planes[channel] + window, &group->picks[half][place],
+                        &group->weights[half][place]);
+        pixel |= amplify(sum, remap->gains[channel]) << 8 * channel;
     }
+    return pixel;
+}
+
+static void remap_row(struct target out, const struct remap *remap, const struct taps *taps,
+                      struct blocks blocks)
+{
+    while (blocks.set)
+        for (ptrdiff_t x = blocks_take(&blocks), end = x + blocks.size; x < end; x++)
+            out.row[x] = remap_pixel(remap, taps, x);
+}
+
+static void fill(struct target out, uint32_t color, struct blocks blocks)
+{
+    while (blocks.set)
+        for (ptrdiff_t x = blocks_take(&blocks), end = x + blocks.size; x < end; x++)
+            out.row[x] = color;
 }
 
 static void over(uint32_t *under, const uint32_t *pixels, int count)
@@ -65,12 +79,12 @@ static void reverse(uint32_t *out, const uint32_t *pixels, int count)
         out[x] = pixels[count - 1 - x];
 }
 
-static void turn(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
+static void turn(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
                  int count)
 {
     for (int x = 0; x < count; x++)
         for (int row = 0; row < TURN_ROWS; row++)
-            out[x * out_pitch + row] = pixels[row * pitch + x];
+            out.row[x * out_pitch + row] = pixels[row * pitch + x];
 }
 
 static uint32_t dithered(uint32_t pixel, uint32_t dither, int shift)
@@ -93,6 +107,7 @@ const struct kernels kernels_scalar = {
     .name = "scalar",
     .blend = blend_rows,
     .remap = remap_row,
+    .fill = fill,
     .over = over,
     .reverse = reverse,
     .turn = turn,

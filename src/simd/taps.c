@@ -1,11 +1,14 @@
 #include "simd/taps.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 
 /* Steps are rounded to 1/64. That moves the pixels at a group's ends by under 1/36 of a source
  * pixel, and never adds up, since each group starts from the exact position. */
 #define STEP_ONE 64
-#define PHASES (1 << TAPS_PHASE_BITS)
+#define PHASE_BITS 4
+#define PHASES (1 << PHASE_BITS)
+#define POSITION_BITS 32
 #define HALF_GROUP (TAPS_GROUP / 2)
 
 static struct tap_group table[TAPS_MAX_STEP * STEP_ONE + 1][PHASES];
@@ -15,9 +18,11 @@ static int box_width(int step)
     return step > STEP_ONE ? step : STEP_ONE;
 }
 
+/* Up to a step of about 1.8, one window serves the whole group. */
 static int second_window(int step)
 {
-    return HALF_GROUP * step / STEP_ONE;
+    bool fits = STEP_ONE + (TAPS_GROUP - 1) * step + box_width(step) <= TAPS_WINDOW * STEP_ONE;
+    return fits ? 0 : HALF_GROUP * step / STEP_ONE;
 }
 
 /* `left` and `width` are in 1/64 of a source pixel, from the window's start. */
@@ -29,7 +34,7 @@ static void fill_pixel(uint8_t *picks, uint8_t *weights, int left, int width)
     for (int tap = 0; tap < 4; tap++) {
         int covered = (first + tap + 1) * STEP_ONE - left;
         int due = covered >= width ? WEIGHT_ONE : (covered * WEIGHT_ONE + width / 2) / width;
-        picks[places[tap]] = (uint8_t)(first + tap);
+        picks[places[tap]] = (uint8_t)(due > given ? first + tap : 0);
         weights[places[tap]] = (uint8_t)(due - given);
         given = due;
     }
@@ -56,20 +61,24 @@ static void fill_table(void)
     }
 }
 
-struct taps taps_make(double origin, double step, int first_x)
+struct taps taps_make(struct scaling scaling, int first_x, int count, struct tap_place *places)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_table);
 
     const double one = (double)(INT64_C(1) << POSITION_BITS);
-    int rounded = (int)(step * STEP_ONE + 0.5);
-    double middle = origin + 0.5 * TAPS_GROUP * step;
+    int rounded = (int)(scaling.step * STEP_ONE + 0.5);
+    double middle = scaling.origin + 0.5 * TAPS_GROUP * scaling.step;
     double half_span = ((TAPS_GROUP - 1) * rounded + box_width(rounded)) * (0.5 / STEP_ONE);
-    int64_t fixed_step = (int64_t)(step * one);
-    return (struct taps){
-        .phases = table[rounded],
-        .position = (int64_t)((middle - half_span + 0.5 / PHASES) * one) + first_x * fixed_step,
-        .advance = TAPS_GROUP * fixed_step,
-        .second_window = second_window(rounded),
-    };
+    /* In integers from pixel 0, so that the tiles of a wall agree with the whole. */
+    int64_t step = (int64_t)(scaling.step * one);
+    int64_t position = (int64_t)((middle - half_span + 0.5 / PHASES) * one) + first_x * step;
+    for (int group = 0; group < count / TAPS_GROUP; group++, position += TAPS_GROUP * step) {
+        int64_t window = position >> POSITION_BITS;
+        bool outside = window < -TAPS_MARGIN || window >= scaling.source_width;
+        uint32_t phase = (uint32_t)position >> (POSITION_BITS - PHASE_BITS);
+        places[group] = (struct tap_place){(int16_t)(outside ? -TAPS_MARGIN : window),
+                                           (uint16_t)(phase * sizeof(struct tap_group))};
+    }
+    return (struct taps){table[rounded], places, second_window(rounded)};
 }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Weights sum to this, so that a weighted sum of bytes fits a signed 16-bit lane. */
@@ -11,11 +12,9 @@
 /* A box this many source pixels wide touches at most four of them. */
 #define TAPS_MAX_STEP 3
 #define TAPS_GROUP 8
-#define TAPS_PHASE_BITS 4
 #define TAPS_WINDOW 16
-
-/* Positions are fixed point with this many bits of fraction. */
-#define POSITION_BITS 32
+/* A source row needs this many zeros before and after it. */
+#define TAPS_MARGIN 32
 
 /* Each half of a group makes four pixels from one window of source bytes. Within a half, entries
  * 2i and 2i + 1 are pixel i's first two taps, and entries 8 + 2i and 9 + 2i its last two. */
@@ -24,24 +23,30 @@ struct tap_group {
     uint8_t weights[2][TAPS_WINDOW];
 };
 
-/* A walk along one source row, a group at a time. */
+/* One group's place along a row. Looking it up costs half the instructions of working it out. */
+struct tap_place {
+    int16_t window; /* where its first window starts in the source row */
+    uint16_t phase; /* the offset of its tap_group in bytes */
+};
+
+/* The filter for one row. */
 struct taps {
     const struct tap_group *phases;
-    int64_t position;  /* of the first group's first window */
-    int64_t advance;   /* from one group to the next */
-    int second_window; /* bytes from a group's first window to its second */
+    const struct tap_place *places; /* for each group */
+    int second_window;              /* bytes from a group's first window to its second; may be 0 */
 };
 
 /* Output pixel x covers the source from origin + x·step to origin + (x + 1)·step, widened to one
- * source pixel if that is less. `step` is at most TAPS_MAX_STEP. The walk starts at `first_x`. */
-struct taps taps_make(double origin, double step, int first_x);
+ * source pixel if that is less. `step` is at most TAPS_MAX_STEP. */
+struct scaling {
+    double origin, step;
+    int source_width; /* at most INT16_MAX */
+};
 
-static inline int taps_window(int64_t position)
-{
-    return (int)(position >> POSITION_BITS);
-}
+/* Fills `places` for the `count` pixels from `first_x`. */
+struct taps taps_make(struct scaling scaling, int first_x, int count, struct tap_place *places);
 
-static inline const struct tap_group *taps_group(const struct taps *taps, int64_t position)
+static inline const struct tap_group *taps_group(const struct taps *taps, ptrdiff_t group)
 {
-    return &taps->phases[(uint32_t)position >> (POSITION_BITS - TAPS_PHASE_BITS)];
+    return (const struct tap_group *)((const uint8_t *)taps->phases + taps->places[group].phase);
 }

@@ -6,11 +6,12 @@
  *   add_pair          adds two rows, weighted, to running sums
  *   round_sums        those sums as bytes
  *   amplify           a weighted sum times a gain, rounded to a byte's range
- *   store_pixels      interleaves four channels and stores them
+ *   interleave        four channels into pixels
+ *   stream            a store that bypasses the cache
  *   add_saturating    byte by byte
  *   transpose         four rows of four pixels
  *   pack_high_halves  the top 16 bits of each pixel of two vectors
- *   load_two_lanes    where a vector has two
+ *   load_two_lanes    and load_lane_twice, where a vector has two
  */
 #pragma once
 
@@ -24,6 +25,8 @@
 PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
 {
 #if LANES == 2
+    if (__builtin_constant_p(apart) && apart == 0)
+        return load_lane_twice(from);
     return load_two_lanes(from, (const uint8_t *)from + apart);
 #else
     (void)apart;
@@ -31,38 +34,56 @@ PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
 #endif
 }
 
-PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict blend, int rows,
-                          ptrdiff_t offset, int count)
+PRIMITIVE void blend_unit(uint8_t *restrict out, const struct blend *restrict blend, int rows,
+                          ptrdiff_t offset)
 {
-    for (ptrdiff_t x = 0; x < count; x += BLEND_UNIT) {
-        struct sums sums[CHAINS] = {0};
+    struct sums sums[CHAINS] = {0};
 #pragma GCC unroll 3
-        for (int row = 0; row < rows; row += 2) {
+    for (int row = 0; row < rows; row += 2) {
 #pragma GCC unroll 2
-            for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
-                ptrdiff_t at = offset + x + chain * VECTOR_BYTES;
-                sums[chain] = add_pair(sums[chain], load(blend->rows[row] + at),
-                                       load(blend->rows[row + 1] + at), &blend->weights[row]);
-            }
+        for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
+            ptrdiff_t at = offset + chain * VECTOR_BYTES;
+            sums[chain] = add_pair(sums[chain], load(blend->rows[row] + at),
+                                   load(blend->rows[row + 1] + at), &blend->weights[row]);
         }
+    }
 #pragma GCC unroll 2
-        for (ptrdiff_t chain = 0; chain < CHAINS; chain++)
-            store(out + x + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
+    for (ptrdiff_t chain = 0; chain < CHAINS; chain++)
+        store(out + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
+}
+
+PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict blend, int rows,
+                          ptrdiff_t offset, struct blocks blocks)
+{
+    while (blocks.set) {
+        ptrdiff_t x = blocks_take(&blocks);
+        ptrdiff_t end = x + blocks.size;
+        do
+            blend_unit(out + x, blend, rows, offset + x);
+        while ((x += BLEND_UNIT) < end);
     }
 }
 
 KERNEL void blend_rows(uint8_t *restrict out, const struct blend *restrict blend, ptrdiff_t offset,
-                       int count)
+                       struct blocks blocks)
 {
     /* Most screen rows cover few page rows, whose pointers and weights then stay in registers. */
     if (blend->count == 2)
-        blend_some(out, blend, 2, offset, count);
+        blend_some(out, blend, 2, offset, blocks);
     else if (blend->count == 4)
-        blend_some(out, blend, 4, offset, count);
+        blend_some(out, blend, 4, offset, blocks);
     else if (blend->count == 6)
-        blend_some(out, blend, 6, offset, count);
+        blend_some(out, blend, 6, offset, blocks);
     else
-        blend_some(out, blend, blend->count, offset, count);
+        blend_some(out, blend, blend->count, offset, blocks);
+}
+
+PRIMITIVE void put(struct target out, ptrdiff_t x, vector32 pixels)
+{
+    if (out.streamed)
+        stream(out.row + x, pixels);
+    else
+        store(out.row + x, pixels);
 }
 
 /* What makes one vector's worth of pixels: a whole tap group, or half of one. */
@@ -71,11 +92,11 @@ struct filter {
     vector8 picks, weights;
 };
 
-PRIMITIVE struct filter filter_at(const struct taps *taps, int64_t position, int half)
+PRIMITIVE struct filter filter_at(const struct taps *taps, ptrdiff_t index, int half)
 {
-    const struct tap_group *group = taps_group(taps, position);
+    const struct tap_group *group = taps_group(taps, index);
     return (struct filter){
-        .window = taps_window(position) + (ptrdiff_t)half * taps->second_window,
+        .window = taps->places[index].window + (ptrdiff_t)half * taps->second_window,
         .picks = load(group->picks[half]),
         .weights = load(group->weights[half]),
     };
@@ -94,52 +115,93 @@ enum alpha_source {
     ALPHA_OWN,
 };
 
-PRIMITIVE void remap_planes(uint32_t *out, struct remap remap, struct taps taps, int count,
-                            bool colored, enum alpha_source alpha)
+PRIMITIVE void remap_two_groups(struct target out, const struct remap *remap,
+                                const struct taps *taps, bool colored, enum alpha_source alpha)
 {
-    int64_t position = taps.position;
-    for (uint32_t *end = out + count; out < end; out += REMAP_UNIT) {
-        vector16 sums[CHAINS][CHANNELS];
+    struct pixels pixels[CHAINS];
 #pragma GCC unroll 2
-        for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
-            struct filter a = filter_at(&taps, position, 0);
-            struct filter b = LANES == 2 ? filter_at(&taps, position + taps.advance, 0)
-                                         : filter_at(&taps, position, 1);
-            position += LANES * taps.advance;
+    for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
+        struct filter a = filter_at(taps, chain, 0);
+        struct filter b = LANES == 2 ? filter_at(taps, 1, 0) : filter_at(taps, chain, 1);
+        vector16 sums[CHANNELS];
+        vector16 levels[CHANNELS];
 #pragma GCC unroll 4
-            for (int channel = 0; channel < CHANNELS; channel++) {
-                bool own = channel == CHANNEL_ALPHA ? alpha == ALPHA_OWN : colored || !channel;
-                sums[chain][channel] =
-                    own ? filter_plane(remap.planes[channel], a, b, taps.second_window)
-                        : sums[chain][CHANNEL_BLUE];
-            }
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            bool own = channel == CHANNEL_ALPHA ? alpha == ALPHA_OWN : colored || !channel;
+            sums[channel] = own ? filter_plane(remap->planes[channel], a, b, taps->second_window)
+                                : sums[CHANNEL_BLUE];
+            levels[channel] = amplify(sums[channel], remap->gains[channel]);
         }
+        if (alpha == ALPHA_NONE)
+            levels[CHANNEL_ALPHA] = (vector16){0};
+        pixels[chain] = interleave(levels);
+    }
 #pragma GCC unroll 2
-        for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
-            const vector16 *sum = sums[chain];
-            store_pixels(out + chain * 2 * VECTOR_PIXELS,
-                         amplify(sum[CHANNEL_BLUE], remap.gains[CHANNEL_BLUE]),
-                         amplify(sum[CHANNEL_GREEN], remap.gains[CHANNEL_GREEN]),
-                         amplify(sum[CHANNEL_RED], remap.gains[CHANNEL_RED]),
-                         alpha ? amplify(sum[CHANNEL_ALPHA], remap.gains[CHANNEL_ALPHA])
-                               : (vector16){0});
-        }
+    for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
+        put(out, 2 * chain * VECTOR_PIXELS, pixels[chain].first);
+        put(out, (2 * chain + 1) * VECTOR_PIXELS, pixels[chain].second);
     }
 }
 
-KERNEL void remap_row(uint32_t *out, const struct remap *remap, const struct taps *taps, int count)
+PRIMITIVE void remap_blocks(struct target out, struct remap remap, struct taps taps,
+                            struct blocks blocks, bool colored, enum alpha_source alpha)
+{
+    while (blocks.set) {
+        size_t x = blocks_take(&blocks);
+        size_t end = x + blocks.size;
+        do {
+#pragma GCC unroll 2
+            for (size_t group = 0; group < REMAP_UNIT / TAPS_GROUP; group += 2) {
+                struct target there = {out.row + x + group * TAPS_GROUP, out.streamed};
+                struct taps from = {taps.phases, taps.places + x / TAPS_GROUP + group,
+                                    taps.second_window};
+                remap_two_groups(there, &remap, &from, colored, alpha);
+            }
+        } while ((x += REMAP_UNIT) < end);
+    }
+}
+
+/* The same call four times, so that each is compiled knowing how it loads and stores. */
+PRIMITIVE void remap_opaque(struct target out, struct remap remap, struct taps taps,
+                            struct blocks blocks, bool colored)
+{
+    struct taps narrow = {taps.phases, taps.places, 0};
+    struct target cached = {out.row, false};
+    struct target streamed = {out.row, true};
+    if (out.streamed && taps.second_window)
+        remap_blocks(streamed, remap, taps, blocks, colored, ALPHA_NONE);
+    else if (out.streamed)
+        remap_blocks(streamed, remap, narrow, blocks, colored, ALPHA_NONE);
+    else if (taps.second_window)
+        remap_blocks(cached, remap, taps, blocks, colored, ALPHA_NONE);
+    else
+        remap_blocks(cached, remap, narrow, blocks, colored, ALPHA_NONE);
+}
+
+KERNEL void remap_row(struct target out, const struct remap *remap, const struct taps *taps,
+                      struct blocks blocks)
 {
     const uint8_t *blue = remap->planes[CHANNEL_BLUE];
     const uint8_t *alpha = remap->planes[CHANNEL_ALPHA];
     bool colored = remap->planes[CHANNEL_GREEN] != blue;
+    struct target cached = {out.row, false};
     if (!colored && !alpha)
-        remap_planes(out, *remap, *taps, count, false, ALPHA_NONE);
-    else if (!colored && alpha == blue)
-        remap_planes(out, *remap, *taps, count, false, ALPHA_FROM_BLUE);
+        remap_opaque(out, *remap, *taps, blocks, false);
     else if (!alpha)
-        remap_planes(out, *remap, *taps, count, true, ALPHA_NONE);
+        remap_opaque(out, *remap, *taps, blocks, true);
+    else if (!colored && alpha == blue)
+        remap_blocks(cached, *remap, *taps, blocks, false, ALPHA_FROM_BLUE);
     else
-        remap_planes(out, *remap, *taps, count, true, ALPHA_OWN);
+        remap_blocks(cached, *remap, *taps, blocks, true, ALPHA_OWN);
+}
+
+KERNEL void fill(struct target out, uint32_t color, struct blocks blocks)
+{
+    while (blocks.set)
+        for (ptrdiff_t x = blocks_take(&blocks), end = x + blocks.size; x < end; x += REMAP_UNIT)
+#pragma GCC unroll 8
+            for (int i = 0; i < REMAP_UNIT; i += VECTOR_PIXELS)
+                put(out, x + i, (vector32){0} + color);
 }
 
 /* a·b/255, rounded. */
@@ -169,7 +231,7 @@ KERNEL void reverse(uint32_t *out, const uint32_t *pixels, int count)
               (vector32)pick(load_lanes(pixels + count - 4 - x, -16), load_lanes(backward, 0)));
 }
 
-KERNEL void turn(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
+KERNEL void turn(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
                  int count)
 {
     enum {
@@ -191,8 +253,7 @@ KERNEL void turn(uint32_t *out, ptrdiff_t out_pitch, const uint32_t *pixels, ptr
         for (int column = 0; column < 4; column++)
 #pragma GCC unroll 4
             for (ptrdiff_t block = 0; block < BLOCKS; block++)
-                store(out + (x + column) * out_pitch + block * VECTOR_PIXELS,
-                      blocks[block][column]);
+                put(out, (x + column) * out_pitch + block * VECTOR_PIXELS, blocks[block][column]);
     }
 }
 
@@ -214,6 +275,6 @@ KERNEL void pack_565(uint16_t *out, const uint32_t *pixels, const uint32_t *dith
 
 #define VECTOR_KERNELS(set_name)                                                                   \
     {                                                                                              \
-        .name = (set_name), .blend = blend_rows, .remap = remap_row, .over = over,                 \
+        .name = (set_name), .blend = blend_rows, .remap = remap_row, .fill = fill, .over = over,   \
         .reverse = reverse, .turn = turn, .pack_565 = pack_565,                                    \
     }

@@ -23,6 +23,10 @@ struct sums {
     vector16 low, high;
 };
 
+struct pixels {
+    vector32 first, second;
+};
+
 PRIMITIVE vector8 load(const void *from)
 {
     vector8 value;

@@ -38,13 +38,17 @@ PRIMITIVE vector8 round_sums(struct sums sums)
                                       (native)amplify(sums.high, GAIN_ONE));
 }
 
-PRIMITIVE void store_pixels(uint32_t *out, vector16 blue, vector16 green, vector16 red,
-                            vector16 alpha)
+PRIMITIVE struct pixels interleave(const vector16 levels[CHANNELS])
 {
-    native low = (native)(blue | green << 8);
-    native high = (native)(red | alpha << 8);
-    store(out, (vector32)X86(unpacklo_epi16)(low, high));
-    store(out + VECTOR_PIXELS, (vector32)X86(unpackhi_epi16)(low, high));
+    native low = (native)(levels[CHANNEL_BLUE] | levels[CHANNEL_GREEN] << 8);
+    native high = (native)(levels[CHANNEL_RED] | levels[CHANNEL_ALPHA] << 8);
+    return (struct pixels){(vector32)X86(unpacklo_epi16)(low, high),
+                           (vector32)X86(unpackhi_epi16)(low, high)};
+}
+
+PRIMITIVE void stream(void *to, vector32 value)
+{
+    X86_STREAM(to, (native)value);
 }
 
 PRIMITIVE vector8 add_saturating(vector8 a, vector8 b)

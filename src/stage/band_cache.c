@@ -23,7 +23,7 @@ struct band_cache {
 static guint hash_request(const void *key)
 {
     const struct band_request *request = key;
-    return (guint)hash_add(request->sheet->id, (uint64_t)request->index << 8 | request->level);
+    return (guint)hash_add(request->sheet->id, (uint64_t)request->index << 32 | request->halved);
 }
 
 static gboolean same_request(const void *one, const void *other)
@@ -32,7 +32,7 @@ static gboolean same_request(const void *one, const void *other)
     const struct band_request *b = other;
     return a->sheet->id == b->sheet->id && a->sheet->kind == b->sheet->kind &&
            a->size.width == b->size.width && a->size.height == b->size.height &&
-           a->index == b->index && a->level == b->level;
+           a->index == b->index && a->halved == b->halved;
 }
 
 static void entry_finish(void *data)
@@ -60,7 +60,8 @@ static void make_band(void *data, G_GNUC_UNUSED void *unused)
     struct entry *entry = data;
     const struct band *finer = entry->finer ? entry->finer->band : NULL;
     if (!entry->unwanted)
-        entry->band = finer ? band_halve(finer) : band_paint(&entry->request);
+        entry->band =
+            finer ? band_halve(finer, entry->request.halved & 1) : band_paint(&entry->request);
     g_clear_pointer(&entry->finer, entry_release);
     entry_release(entry);
 }
@@ -76,9 +77,9 @@ static struct entry *add_entry(struct band_cache *cache, const struct band_reque
     entry->request = *request;
     entry->until_ns = cache->until_ns;
     sheet_ref(request->sheet);
-    if (request->level > 0) {
+    if (request->halved != NOT_HALVED) {
         struct band_request finer = *request;
-        finer.level--;
+        finer.halved >>= 1;
         entry->finer = g_hash_table_lookup(cache->entries, &finer);
         if (entry->finer)
             g_atomic_rc_box_acquire(entry->finer);

@@ -5,20 +5,22 @@
 
 #include "page/painter.h"
 
-static struct band *band_allocate(int width, int planes)
+#define CACHE_LINE 64
+
+static struct band *band_allocate(int width, int rows, int planes)
 {
     struct band *band = g_new0(struct band, 1);
-    band->width = width;
-    band->planes = planes;
-    band->pitch = (width + BAND_ALIGNMENT - 1) & -BAND_ALIGNMENT;
-    band->bytes = g_aligned_alloc0((size_t)BAND_ROWS * planes, band->pitch, BAND_ALIGNMENT);
+    int block = band_block_size(width);
+    int unit = MAX(block, CACHE_LINE);
+    *band = (struct band){width, rows, block, planes, .pitch = (width + unit - 1) & -unit};
+    band->bytes = g_aligned_alloc0((size_t)rows * planes, band->pitch, CACHE_LINE);
     return band;
 }
 
 struct band *band_create(int width, enum sheet_kind kind)
 {
     static const int planes[] = {[SHEET_TINTED] = 1, [SHEET_GREY] = 2, [SHEET_COLOR] = 4};
-    return band_allocate(width, planes[kind]);
+    return band_allocate(width, BAND_ROWS, planes[kind]);
 }
 
 void band_destroy(struct band *band)
@@ -29,23 +31,24 @@ void band_destroy(struct band *band)
     g_free(band);
 }
 
-static bool word_is_clear(const uint8_t *bytes)
+/* The loops here go in chunks of a fixed size, which the compiler turns into vector code. */
+#define CHUNK 32
+
+static bool has_ink(const uint8_t *chunk)
 {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word == 0;
+    uint64_t words[CHUNK / 8];
+    memcpy(words, chunk, sizeof words);
+    return (words[0] | words[1] | words[2] | words[3]) != 0;
 }
 
 void band_find_ink(struct band *band)
 {
-    const int word = sizeof(uint64_t);
-    for (int row = 0; row < BAND_ROWS; row++) {
-        const uint8_t *alpha = band_row(band, row) + (band->planes - 1) * band->pitch;
-        struct span ink = {0, (int)band->pitch};
-        while (ink.end > 0 && word_is_clear(alpha + ink.end - word))
-            ink.end -= word;
-        while (ink.start < ink.end && word_is_clear(alpha + ink.start))
-            ink.start += word;
+    int shift = __builtin_ctz(band->block_size);
+    for (int row = 0; row < band->rows; row++) {
+        const uint8_t *alpha = band_row(band, band->planes - 1, row);
+        uint64_t ink = 0;
+        for (int x = 0; x < band->width; x += CHUNK)
+            ink |= (uint64_t)has_ink(alpha + x) << (x >> shift);
         band->ink[row] = ink;
     }
 }
@@ -58,22 +61,26 @@ static struct painter *own_painter(void)
     return g_private_get(&painter);
 }
 
-/* These two go in blocks of a fixed size, which the compiler turns into vector code. */
-#define BLOCK (BAND_ALIGNMENT / 2)
-
 static void take_channel(uint8_t *restrict plane, const uint32_t *restrict pixels, int shift,
                          ptrdiff_t count)
 {
-    for (ptrdiff_t x = 0; x < count; x += BLOCK)
-        for (int i = 0; i < BLOCK; i++)
+    for (ptrdiff_t x = 0; x < count; x += CHUNK)
+        for (int i = 0; i < CHUNK; i++)
             plane[x + i] = (uint8_t)(pixels[x + i] >> shift);
 }
 
 static void halve_row(uint8_t *restrict half, const uint8_t *restrict full, ptrdiff_t count)
 {
-    for (ptrdiff_t x = 0; x < count; x += BLOCK)
-        for (int i = 0; i < BLOCK; i++)
+    for (ptrdiff_t x = 0; x < count; x += CHUNK)
+        for (int i = 0; i < CHUNK; i++)
             half[x + i] = (uint8_t)((full[2 * (x + i)] + full[2 * (x + i) + 1] + 1) / 2);
+}
+
+static void average_rows(uint8_t *restrict mean, const uint8_t *restrict upper, ptrdiff_t pitch)
+{
+    for (ptrdiff_t x = 0; x < pitch; x += CHUNK)
+        for (int i = 0; i < CHUNK; i++)
+            mean[x + i] = (uint8_t)((upper[x + i] + upper[pitch + x + i] + 1) / 2);
 }
 
 static void paint_planes(struct band *band, const struct band_request *request, int rows)
@@ -85,7 +92,7 @@ static void paint_planes(struct band *band, const struct band_request *request, 
                   &surface);
     for (int row = 0; row < rows; row++)
         for (int plane = 0; plane < band->planes; plane++)
-            take_channel(band_row(band, row) + plane * band->pitch, pixels + row * band->pitch,
+            take_channel(band_row(band, plane, row), pixels + row * band->pitch,
                          plane == band->planes - 1 ? 24 : 8 * plane, band->pitch);
 }
 
@@ -100,21 +107,29 @@ struct band *band_paint(const struct band_request *request)
     else
         paint_planes(band, request, rows);
     band_find_ink(band);
+    return band_shrink(band, request->halved);
+}
 
-    for (int level = 0; level < request->level; level++) {
-        struct band *finer = band;
-        band = band_halve(finer);
-        band_destroy(finer);
+struct band *band_halve(const struct band *finer, bool down)
+{
+    struct band *band = down ? band_allocate(finer->width, finer->rows / 2, finer->planes)
+                             : band_allocate((finer->width + 1) / 2, finer->rows, finer->planes);
+    for (int line = 0; line < band->rows * band->planes; line++) {
+        if (down)
+            average_rows(band_row(band, 0, line), band_row(finer, 0, 2 * line), band->pitch);
+        else
+            halve_row(band_row(band, 0, line), band_row(finer, 0, line), finer->pitch / 2);
     }
+    band_find_ink(band);
     return band;
 }
 
-struct band *band_halve(const struct band *finer)
+struct band *band_shrink(struct band *band, halvings halved)
 {
-    struct band *band = band_allocate((finer->width + 1) / 2, finer->planes);
-    for (ptrdiff_t line = 0; line < (ptrdiff_t)BAND_ROWS * band->planes; line++)
-        halve_row(band->bytes + line * band->pitch, finer->bytes + line * finer->pitch,
-                  finer->pitch / 2);
-    band_find_ink(band);
+    for (int left = halvings_across(halved) + halvings_down(halved); left > 0; left--) {
+        struct band *finer = band;
+        band = band_halve(finer, halved >> (left - 1) & 1);
+        band_destroy(finer);
+    }
     return band;
 }

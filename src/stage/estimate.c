@@ -18,12 +18,11 @@ static const struct band *get_band(void *context, const struct band_request *req
 {
     struct sample_page *page = context;
     if (page->next == page->bands->len) {
-        struct band *band =
-            band_create(MAX(request->size.width >> request->level, 1), SHEET_TINTED);
+        struct band *band = band_create(request->size.width, SHEET_TINTED);
         for (int row = 0; row < INKED_ROWS; row++)
-            memset(band_row(band, row), 128, band->width);
+            memset(band_row(band, 0, row), 128, band->width);
         band_find_ink(band);
-        g_ptr_array_add(page->bands, band);
+        g_ptr_array_add(page->bands, band_shrink(band, request->halved));
     }
     return page->bands->pdata[page->next++];
 }

@@ -45,9 +45,24 @@ static void *guarded(struct trial *trial, size_t size)
     return bytes;
 }
 
+/* Some blocks of a row `units` long, always with the first and the last among them. */
+static struct blocks some_blocks(struct trial *trial, int units, int unit)
+{
+    int scale = units > 64 ? 4 : units % 2 ? 1 : 1 + (int)below(trial, 2);
+    int count = units / scale;
+    uint64_t set = (uint64_t)below(trial, UINT32_MAX) << 32 | below(trial, UINT32_MAX);
+    set = count ? (set | UINT64_C(1) << 63) >> (64 - count) | 1 : 0;
+    return (struct blocks){set, scale * unit};
+}
+
+/* Two buffers that start out alike. */
+#define TWINS(type, size)                                                                          \
+    type *want = guarded(trial, size), *got = memcpy(guarded(trial, size), want, size)
+
 static bool blend_agrees(struct trial *trial, int units)
 {
     int count = units * BLEND_UNIT;
+    struct blocks blocks = some_blocks(trial, units, BLEND_UNIT);
     int offset = (int)below(trial, 40);
     struct blend blend = {.count = 2 * (int)below(trial, below(trial, 8) ? 6 : 65)};
     int left = WEIGHT_ONE;
@@ -57,9 +72,9 @@ static bool blend_agrees(struct trial *trial, int units)
         blend.weights[row] = weight < WEIGHT_ONE ? weight : WEIGHT_ONE - 1;
         left -= blend.weights[row];
     }
-    uint8_t *want = guarded(trial, count), *got = guarded(trial, count);
-    kernels_scalar.blend(want, &blend, offset, count);
-    trial->kernels->blend(got, &blend, offset, count);
+    TWINS(uint8_t, count);
+    kernels_scalar.blend(want, &blend, offset, blocks);
+    trial->kernels->blend(got, &blend, offset, blocks);
     return !memcmp(want, got, count);
 }
 
@@ -67,24 +82,37 @@ static bool remap_agrees(struct trial *trial, int units)
 {
     int count = units * REMAP_UNIT;
     double step = below(trial, 4) ? below(trial, 3001) / 1000.0 : 1 + below(trial, 3);
-    struct taps taps = taps_make(below(trial, 1000) / 1000.0, step, 0);
-    taps.position &= 0xffffffff;
-    int64_t last = taps.position + (count / TAPS_GROUP - 1) * taps.advance;
-    size_t size = count ? taps_window(last) + taps.second_window + TAPS_WINDOW : 0;
+    int width = 1 + (int)(count * step * below(trial, 1200) / 1000);
+    struct scaling scaling = {below(trial, 100000) / 1000.0 - 60, step, width};
+    struct taps taps =
+        taps_make(scaling, 0, count, guarded(trial, count / TAPS_GROUP * sizeof(struct tap_place)));
 
     struct remap remap = {0};
     bool colored = below(trial, 2);
     for (int channel = 0; channel < CHANNELS; channel++) {
         bool own = channel == CHANNEL_ALPHA ? below(trial, 2) : colored || channel == 0;
-        remap.planes[channel] = own ? guarded(trial, size) : remap.planes[0];
+        remap.planes[channel] =
+            own ? (uint8_t *)guarded(trial, width + 2 * TAPS_MARGIN) + TAPS_MARGIN
+                : remap.planes[0];
         remap.gains[channel] = below(trial, 3) ? below(trial, GAIN_ONE + 1) : GAIN_ONE;
     }
     if (below(trial, 2))
         remap.planes[CHANNEL_ALPHA] = NULL;
-    uint32_t *want = guarded(trial, 4L * count), *got = guarded(trial, 4L * count);
-    kernels_scalar.remap(want, &remap, &taps, count);
-    trial->kernels->remap(got, &remap, &taps, count);
+    TWINS(uint32_t, 4L * count);
+    struct blocks blocks = some_blocks(trial, units, REMAP_UNIT);
+    kernels_scalar.remap((struct target){want, false}, &remap, &taps, blocks);
+    trial->kernels->remap((struct target){got, below(trial, 2)}, &remap, &taps, blocks);
     return !memcmp(want, got, 4L * count);
+}
+
+static bool fill_agrees(struct trial *trial, int units)
+{
+    TWINS(uint32_t, 4L * units * REMAP_UNIT);
+    struct blocks blocks = some_blocks(trial, units, REMAP_UNIT);
+    uint32_t color = below(trial, 1 << 24);
+    kernels_scalar.fill((struct target){want, false}, color, blocks);
+    trial->kernels->fill((struct target){got, below(trial, 2)}, color, blocks);
+    return !memcmp(want, got, 4L * units * REMAP_UNIT);
 }
 
 static bool over_agrees(struct trial *trial, int units)
@@ -117,16 +145,18 @@ static bool turn_agrees(struct trial *trial, int units)
     ptrdiff_t pitch = count + below(trial, 9), out_pitch = TURN_ROWS + below(trial, 9);
     size_t size = 4 * ((count - 1) * out_pitch + TURN_ROWS);
     uint32_t *pixels = guarded(trial, 4 * ((TURN_ROWS - 1) * pitch + count));
-    uint32_t *want = guarded(trial, size), *got = memcpy(guarded(trial, size), want, size);
+    TWINS(uint32_t, size);
     ptrdiff_t first = below(trial, 2) ? (count - 1) * out_pitch : 0;
-    kernels_scalar.turn(want + first, first ? -out_pitch : out_pitch, pixels, pitch, count);
-    trial->kernels->turn(got + first, first ? -out_pitch : out_pitch, pixels, pitch, count);
+    kernels_scalar.turn((struct target){want + first, false}, first ? -out_pitch : out_pitch,
+                        pixels, pitch, count);
+    trial->kernels->turn((struct target){got + first, out_pitch == TURN_ROWS},
+                         first ? -out_pitch : out_pitch, pixels, pitch, count);
     return !memcmp(want, got, size);
 }
 
 static bool pack_565_agrees(struct trial *trial, int units)
 {
-    int count = units * REMAP_UNIT;
+    int count = units * PACK_UNIT;
     uint32_t *pixels = guarded(trial, 4L * count), *dither = guarded(trial, 4L * PIXEL_UNIT);
     uint16_t *want = guarded(trial, 2L * count), *got = guarded(trial, 2L * count);
     for (int x = 0; x < PIXEL_UNIT; x++)
@@ -143,10 +173,11 @@ static int compare_with_scalar(const struct kernels *kernels)
         const char *name;
         bool (*agrees)(struct trial *, int units);
     } checks[] = {
-        {"blend", blend_agrees},     {"remap", remap_agrees}, {"over", over_agrees},
-        {"reverse", reverse_agrees}, {"turn", turn_agrees},   {"pack_565", pack_565_agrees},
+        {"blend", blend_agrees},       {"remap", remap_agrees},     {"fill", fill_agrees},
+        {"over", over_agrees},         {"reverse", reverse_agrees}, {"turn", turn_agrees},
+        {"pack_565", pack_565_agrees},
     };
-    static const int lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 30, 86, 120, 240};
+    static const int lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 30, 64, 88, 120, 240};
     const int length_count = sizeof lengths / sizeof *lengths;
     int failures = 0;
     for (size_t check = 0; check < sizeof checks / sizeof *checks; check++) {

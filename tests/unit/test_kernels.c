@@ -32,21 +32,24 @@ static void blend_gives_the_weighted_mean(void **state)
 {
     (void)state;
     uint8_t upper[BLEND_UNIT] = {255, 0, 100}, lower[BLEND_UNIT] = {255, 255, 200}, out[BLEND_UNIT];
-    kernels_scalar.blend(out, &(struct blend){2, {upper, lower}, {96, 32}}, 0, BLEND_UNIT);
+    kernels_scalar.blend(out, &(struct blend){2, {upper, lower}, {96, 32}}, 0,
+                         (struct blocks){1, BLEND_UNIT});
     assert_memory_equal(out, ((uint8_t[]){255, 64, 125, 0}), 4);
 }
 
 static void remap_with(uint32_t *out, const uint8_t *row, double origin, double step)
 {
-    struct taps taps = taps_make(origin, step, 0);
+    struct tap_place places[REMAP_UNIT / TAPS_GROUP];
+    struct taps taps = taps_make((struct scaling){origin, step, 128}, 0, REMAP_UNIT, places);
     struct remap remap = {{row, row, row}, {0, GAIN_ONE / 2, GAIN_ONE}};
-    kernels_scalar.remap(out, &remap, &taps, REMAP_UNIT);
+    kernels_scalar.remap((struct target){out, false}, &remap, &taps,
+                         (struct blocks){1, REMAP_UNIT});
 }
 
 static void remap_averages_the_area_under_each_pixel(void **state)
 {
     (void)state;
-    const uint8_t row[80] = {0, 200, 0, 0, 100, 255, 255, 255, 255};
+    const uint8_t row[128 + TAPS_MARGIN] = {0, 200, 0, 0, 100, 255, 255, 255, 255};
     uint32_t out[REMAP_UNIT];
     remap_with(out, row, 0, 1);
     assert_memory_equal(out, ((uint32_t[]){0, 0xc86400, 0, 0, 0x643200, 0xff8000}), 24);
@@ -59,7 +62,7 @@ static void remap_averages_the_area_under_each_pixel(void **state)
 static void remap_keeps_a_flat_row_flat_at_every_step(void **state)
 {
     (void)state;
-    uint8_t row[80];
+    uint8_t row[128 + TAPS_MARGIN];
     memset(row, 255, sizeof row);
     for (int step = 1; step <= 300; step++) {
         uint32_t out[REMAP_UNIT];

@@ -31,7 +31,7 @@ static const struct logo logos[] = {
     {.id = 2, .picture = &sheets[2], .reach = {200, 160}},
 };
 
-/* Noise in lines with ragged ends and blank rows between them. */
+/* Noise in lines with ragged ends, gaps, and blank rows between them. */
 static const struct band *get_noise(void *context, const struct band_request *request)
 {
     struct band *band = band_create(request->size.width, request->sheet->kind);
@@ -40,18 +40,18 @@ static const struct band *get_noise(void *context, const struct band_request *re
         int start = (int)(hash_add(1, y / 9) % (band->width / 2 + 1));
         int end = band->width - (int)(hash_add(2, y / 9) % (band->width / 2 + 1));
         for (int x = start; x < end && y % 9 < 6 && y < request->size.height; x++) {
+            if (hash_add(y / 5, x / 40) % 3 == 0)
+                continue;
             uint64_t noise = hash_add(hash_add(request->sheet->id, y), x);
             for (int plane = 0; plane < band->planes; plane++)
-                band_row(band, row)[plane * band->pitch + x] =
+                band_row(band, plane, row)[x] =
                     (noise & 255) *
                     (plane == band->planes - 1 ? 255 : noise >> (8 + 8 * plane) & 255) / 255;
         }
     }
     band_find_ink(band);
-    for (int level = 0; level <= request->level; level++) {
-        g_ptr_array_add(context, band);
-        band = level < request->level ? band_halve(band) : band;
-    }
+    band = band_shrink(band, request->halved);
+    g_ptr_array_add(context, band);
     return band;
 }
 
