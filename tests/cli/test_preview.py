@@ -23,7 +23,7 @@ def desktop():
     command = "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 640x480x24".split()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}",
-               "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+               "SDL_FRAMEBUFFER_ACCELERATION": "0", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
         server.terminate()
 
 

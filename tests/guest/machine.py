@@ -13,7 +13,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from support import read_picture, run, wait_until
+from support import near, read_picture, run, wait_until
 
 QEMU = "qemu-system-x86_64"
 PATIENCE = 300
@@ -167,6 +167,17 @@ class Machine:
         """What is really on a screen, indexed [y, x, red/green/blue]."""
         self.qmp("screendump", filename="screen.ppm", device=device, head=head)
         return read_picture(self.folder / "screen.ppm")
+
+    def wait_for_color(self, color):
+        wait_until(lambda: near(self.screendump(), color).sum() > 200,
+                   f"#{color:06x} on the screen", interval=0.3)
+
+    def wait_for_login_prompt(self):
+        """One that can be seen, and typed at."""
+        wait_until(lambda: self.succeeds("grep -q login: /dev/vcs1"), "the login prompt")
+        self.press("z")
+        wait_until(lambda: self.succeeds("grep -q 'login: z' /dev/vcs1"), "the key")
+        self.wait_for_color(0xaaaaaa)
 
     def press(self, *keys):
         """Presses keys together, by QEMU's names: press("ctrl", "alt", "delete")."""

@@ -1,7 +1,7 @@
 """The Debian packages, on a machine that has no compiler and has never seen crawld."""
 import pytest
 
-from support import near, run, wait_until
+from support import run, wait_until
 
 pytestmark = pytest.mark.packages
 
@@ -9,11 +9,6 @@ CONFIG = "/etc/crawld/crawld.conf"
 GREEN = 0x00ff00
 EDITED = """intro = { logo = "none"; }; crawl = { color = "#00ff00"; };
             messages = ({ text = "Edited by the operator"; style = "card"; });"""
-
-
-def shows(machine, color):
-    wait_until(lambda: near(machine.screendump(), color).sum() > 200, f"#{color:06x} on the screen",
-               interval=0.3)
 
 
 def install(machine, package, options=""):
@@ -53,26 +48,23 @@ def test_install_reboot_upgrade_and_purge(clean_guest, packages, tmp_path):
     sign = clean_guest
     assert not sign.succeeds("command -v cc gcc make")
     install(sign, packages["crawld"])
-    shows(sign, 0xffd54e)
+    sign.wait_for_color(0xffd54e)
     sign.reboot()
-    shows(sign, 0xffd54e)
+    sign.wait_for_color(0xffd54e)
 
     sign.put(CONFIG, EDITED)
     old_process = main_pid(sign)
     install(sign, newer_release(packages["crawld"], tmp_path, "98"))
     assert main_pid(sign) != old_process
-    shows(sign, GREEN)
+    sign.wait_for_color(GREEN)
     install(sign, newer_release(packages["crawld"], tmp_path, "99", "# New\n"),
             "-o Dpkg::Options::=--force-confold")
     assert sign.get(CONFIG).decode() == EDITED
-    shows(sign, GREEN)
+    sign.wait_for_color(GREEN)
 
     sign.run("apt-get purge -y crawld")
     assert sign.run("find /etc /usr /var /srv -name '*crawl*'").stdout == ""
-    wait_until(lambda: sign.succeeds("grep -q login: /dev/vcs1"), "the login prompt")
-    sign.press("z")
-    wait_until(lambda: sign.succeeds("grep -q 'login: z' /dev/vcs1"), "the key")
-    shows(sign, 0xaaaaaa)
+    sign.wait_for_login_prompt()
 
 
 def test_an_editor_changes_the_sign_by_dropping_a_file(clean_guest, packages):
