@@ -1,0 +1,100 @@
+"""Cables, cards and other programs come and go; one process plays throughout."""
+import os
+import time
+
+import cables
+from screens import CRAWL, VGA
+from support import wait_until
+
+pytest_plugins = ["screens"]
+
+SOAK = bool(os.environ.get("CRAWLD_SOAK"))
+REPLUGS, REMOVALS = (100, 20) if SOAK else (10, 3)
+
+
+def test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screens):
+    cables.plug(guest, VGA)  # QEMU passes on changes only, and starts out with no size.
+    cables.unplug(guest)
+    screens.play()
+    assert "cable" in screens.await_state("waiting", "no screen is connected")["remedy"]
+    pid = screens.pid()
+    sizes = VGA, (720, 400)
+    pictures = [screens.expected(size) for size in sizes]
+    usage = None
+    for turn in range(REPLUGS):
+        cables.plug(guest, sizes[turn % 2])
+        screens.await_picture(pictures[turn % 2])
+        usage = usage or screens.usage()
+        cables.unplug(guest)
+        screens.await_state("waiting", "no screen is connected")
+    cables.plug(guest, VGA)
+    screens.await_picture(pictures[0])
+    wait_until(lambda: screens.usage() == usage, "the same use of resources")
+    assert screens.pid() == pid
+
+
+def test_cards_may_come_late_vanish_and_be_replaced(guest, screens):
+    screens.virtio("unbind")
+    guest.run("modprobe vgem")
+    screens.play(messages=CRAWL)
+    screens.await_state("waiting", "no display device")
+    pid = screens.pid()
+    usage = None
+    for _ in range(REMOVALS):
+        screens.add_bochs()
+        screens.await_crawl(device="bochs")
+        usage = usage or screens.usage()
+        screens.remove_bochs()
+        screens.await_state("waiting", "no display device")
+
+    # As at boot, where the real driver arrives before the firmware's card has gone.
+    screens.add_bochs()
+    screens.await_crawl(device="bochs")
+    screens.virtio("bind")
+    screens.remove_bochs()
+    screens.await_crawl()
+    output, = screens.await_state("playing", screens=1)["outputs"]
+    assert output["device"] != "/dev/dri/card0", "that is the card with no connectors"
+    wait_until(lambda: screens.usage() == usage, "the same use of resources")
+    assert screens.pid() == pid
+
+
+def test_the_picture_appears_once_a_boot_splash_lets_go(guest, screens):
+    guest.run("systemd-run -u splash sh -c 'exec sleep 600 3<>/dev/dri/card0'")
+    wait_until(lambda: guest.succeeds("grep sleep /sys/kernel/debug/dri/0/clients"), "the splash")
+    screens.play()
+    status = screens.await_state("waiting", "another program controls")
+    assert "desktop" in status["remedy"] and status["frames"] == 0
+    guest.run("sleep 1.2; systemctl stop splash")
+    screens.await_card()
+    screens.await_state("playing")
+    assert screens.journal().count("another program controls") == 1
+
+
+def test_the_picture_returns_after_suspend(guest, screens):
+    """On bochs, since virtio's driver cannot resume."""
+    screens.virtio("unbind")
+    screens.add_bochs()
+    screens.play(shim=True)
+    screens.await_card((800, 600), device="bochs")
+    pid = screens.pid()
+    guest.run("(sleep 0.2; echo mem >/sys/power/state) >/dev/null 2>&1 &")
+    wait_until(lambda: guest.state() == "suspended", "suspend")
+    time.sleep(2)  # The hardware clock, which times the suspend, counts whole seconds.
+    guest.qmp("system_wakeup")
+    screens.await_log("shim: on", times=2)
+    screens.await_card((800, 600), device="bochs")
+    assert screens.pid() == pid
+
+
+def test_vkms_is_followed_refresh_by_refresh_across_reloads(guest, screens):
+    screens.virtio("unbind")
+    guest.run("modprobe vkms")
+    screens.play('mode = "640x480@60";', CRAWL, shim=True)
+    screens.await_state("playing")
+    for turn in range(3):
+        screens.change('mode = "640x480@60";', CRAWL.replace("hall", f"hall {turn}"))
+        status = screens.await_frames(30)
+    # How many are dropped depends on the host; tests/bench/screens.py measures that.
+    assert status["frames"] <= 60 * (status["uptime_seconds"] + 1)
+    assert screens.journal().count("shim: on") == 1
