@@ -91,13 +91,19 @@ static int compare_modes(const void *first, const void *second, void *data)
     int order[] = {
         (int)flaws(one, ranking) - (int)flaws(other, ranking),
         asked && is_named(one, ranking->request) ? 0 : other->preferred - one->preferred,
-        area(other) - area(one),
+        abs(area(one) - area(ranking->native)) - abs(area(other) - area(ranking->native)),
         abs(one->millihertz - ideal) - abs(other->millihertz - ideal),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
         if (order[i])
             return order[i];
     return 0;
+}
+
+static int compare_excess(const void *first, const void *second, void *data)
+{
+    int limit = *(const int *)data;
+    return (area(first) > limit) - (area(second) > limit);
 }
 
 /* With none marked, the kernel lists the largest first. */
@@ -146,6 +152,9 @@ GArray *output_rank_modes(const GArray *offered, const struct mode_wish *wish)
         equals++;
     if (equals > 1 && wish->estimate_ns && !is_named(best, ranking.request))
         g_array_remove_range(ranked, 0, find_affordable(ranked, equals, wish));
+    /* A mode that is larger than the choice is the last resort. The sort is stable. */
+    int limit = area(&g_array_index(ranked, struct mode, 0));
+    g_array_sort_with_data(ranked, compare_excess, &limit);
     return ranked;
 }
 

@@ -35,10 +35,9 @@ static struct verdict judge_picture(const struct output *output)
 {
     const struct mode_request *request = &output->settings.mode;
     if (output->setback)
-        return verdict_of(
-            OUTPUT_DEGRADED,
-            g_strdup_printf("it plays a lesser mode than %s", output->setback->message),
-            screen_remedy(output->setback));
+        return verdict_of(OUTPUT_DEGRADED,
+                          g_strdup_printf("it had to give up %s", output->setback->message),
+                          screen_remedy(output->setback));
     if (!output->needs_ranking && !output_mode_meets(&output->mode, request))
         return verdict_of(OUTPUT_DEGRADED,
                           g_strdup("the screen does not offer the mode that is set"),

@@ -147,9 +147,13 @@ static GError *explain_darkness(const struct survey *survey, const char *path)
 {
     if (survey->sightings->len > 0)
         return g_error_new(SCREEN_ERROR, SCREEN_ERROR_NO_SCREEN, "no screen is connected");
-    if (path && survey->unfit->len > 0)
-        return g_error_copy(survey->unfit->pdata[0]);
-    return g_error_new(SCREEN_ERROR, SCREEN_ERROR_NO_DEVICE, "there is no display device");
+    if (survey->unfit->len == 0)
+        return g_error_new(SCREEN_ERROR, SCREEN_ERROR_NO_DEVICE, "there is no display device");
+    const GError *last = survey->unfit->pdata[survey->unfit->len - 1];
+    if (path)
+        return g_error_copy(last);
+    return g_error_new(SCREEN_ERROR, SCREEN_ERROR_NO_DEVICE, "there is no display device (%s)",
+                       last->message);
 }
 
 struct survey *devices_survey(struct devices *devices, const char *path)

@@ -11,9 +11,8 @@
 
 /* No event says that another program has let go of a card, or that an EDID can now be read. */
 #define RETRY_BLOCKED_MS 500
-#define RETRY_UNIDENTIFIED_MS 5000
-/* A probe can make a screen flicker, so those that play are probed less often. */
-#define RETRY_BESIDE_PLAYING_MS 5000
+/* A probe is slow and can make a screen flicker. */
+#define RETRY_SLOWLY_MS 5000
 #define HANDOVER_POLL_MS 10
 #define HANDOVER_PATIENCE_NS (3 * NS_PER_SECOND)
 /* Some televisions answer a modeset by pulsing the hotplug pin, which must not cause another. */
@@ -117,18 +116,21 @@ static void tell_televisions(struct display *display)
 }
 
 /* 0 where an event will tell of any change. */
-static guint retry_ms(const struct survey *survey)
+static guint retry_ms(const struct survey *survey, bool awake)
 {
     for (guint i = 0; i < survey->obstacles->len; i++) {
         const GError *obstacle = survey->obstacles->pdata[i];
-        if (obstacle->code == SCREEN_ERROR_OWNED && !survey_has_connection(survey))
-            return RETRY_BLOCKED_MS;
+        /* Asleep too: the screen can only be powered down once it is ours. */
+        if (obstacle->code == SCREEN_ERROR_OWNED)
+            return survey_has_connection(survey) ? RETRY_SLOWLY_MS : RETRY_BLOCKED_MS;
     }
+    if (!awake)
+        return 0;
     if (survey->obstacles->len > 0)
-        return RETRY_BESIDE_PLAYING_MS;
+        return RETRY_SLOWLY_MS;
     for (guint i = 0; i < survey->sightings->len; i++)
         if (g_array_index(survey->sightings, struct sighting, i).unidentified)
-            return RETRY_UNIDENTIFIED_MS;
+            return RETRY_SLOWLY_MS;
     return 0;
 }
 
@@ -143,7 +145,7 @@ static gboolean on_retry(void *data)
 static void rest(void *data)
 {
     struct display *display = data;
-    guint delay_ms = display->awake ? retry_ms(display->survey) : 0;
+    guint delay_ms = retry_ms(display->survey, display->awake);
     if (display->wants_survey)
         request_survey(display);
     else if (delay_ms)

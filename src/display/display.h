@@ -21,7 +21,7 @@ struct display *display_create(const struct display_listener *listener);
 void display_destroy(struct display *display, int64_t deadline_ns);
 
 void display_apply(struct display *display, const struct display_settings *settings);
-/* Tells televisions over CEC. Asleep, it surveys on events only. */
+/* Tells televisions over CEC. Asleep, it does not poll for screens. */
 void display_set_awake(struct display *display, bool awake);
 /* Surveys again soon: a screen has failed, perhaps for a reason that sends no event. */
 void display_doubt(struct display *display);

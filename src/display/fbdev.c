@@ -65,10 +65,10 @@ static bool read_layout(int fd, struct fb_var_screeninfo *layout, GError **error
 {
     if (ioctl(fd, FBIOGET_VSCREENINFO, layout) != 0)
         return screen_fail_errno(error, "cannot read the framebuffer's layout");
-    return is_drawable(layout) ||
-           screen_fail(error, SCREEN_ERROR_UNFIT,
-                       "it is %ux%u in %u bits, and crawld draws colour in 16, 24 or 32",
-                       layout->xres, layout->yres, layout->bits_per_pixel);
+    return is_drawable(layout) || screen_fail(error, SCREEN_ERROR_UNFIT,
+                                              "it is %ux%u in %u bits, and crawld draws colour in "
+                                              "16, 24 or 32; fbset -depth sets that",
+                                              layout->xres, layout->yres, layout->bits_per_pixel);
 }
 
 bool fbdev_probe(struct screen *screen, struct survey *survey, GError **error)

@@ -38,7 +38,7 @@ def test_a_bad_link_and_a_replug_too_quick_to_see_each_get_a_full_modeset(guest,
     screens.play(shim=True)
     screens.await_card()
     screens.fault("bad-link")
-    guest.run("udevadm trigger -s drm -c change")
+    guest.run("udevadm trigger -c change /dev/dri/card0")
     wait_until(lambda: modesets(screens) == ["on", "off", "on"], "a modeset")
     screens.await_card()
     screens.mend("bad-link")
@@ -71,7 +71,7 @@ def test_the_mode_is_the_best_that_screen_and_card_allow_at_the_time(guest, scre
         guest.run("crawlctl screen off")
         wait_until(lambda: modesets(screens)[-1] == "off", "power off")
         guest.run("crawlctl screen on")
-        status = screens.await_state("degraded", "lesser mode than 1280x720")
+        status = screens.await_state("degraded", "give up 1280x720")
         assert reason in status["reason"]
         size = status["outputs"][0]["width"], status["outputs"][0]["height"]
         assert size[0] < HD[0]

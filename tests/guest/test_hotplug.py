@@ -59,9 +59,13 @@ def test_cards_may_come_late_vanish_and_be_replaced(guest, screens):
     assert screens.pid() == pid
 
 
-def test_the_picture_appears_once_a_boot_splash_lets_go(guest, screens):
+def start_splash(guest):
     guest.run("systemd-run -u splash sh -c 'exec sleep 600 3<>/dev/dri/card0'")
     wait_until(lambda: guest.succeeds("grep sleep /sys/kernel/debug/dri/0/clients"), "the splash")
+
+
+def test_the_picture_appears_once_a_boot_splash_lets_go(guest, screens):
+    start_splash(guest)
     screens.play()
     status = screens.await_state("waiting", "another program controls")
     assert "desktop" in status["remedy"] and status["frames"] == 0
@@ -69,6 +73,13 @@ def test_the_picture_appears_once_a_boot_splash_lets_go(guest, screens):
     screens.await_card()
     screens.await_state("playing")
     assert screens.journal().count("another program controls") == 1
+
+    # A sign that boots outside its hours must not be left lit.
+    guest.run("systemctl stop crawld")
+    start_splash(guest)
+    screens.play()
+    guest.run("crawlctl screen off; sleep 1; systemctl stop splash")
+    wait_until(lambda: guest.succeeds("grep Off /sys/class/drm/card0-Virtual-1/dpms"), "power off")
 
 
 def test_the_picture_returns_after_suspend(guest, screens):

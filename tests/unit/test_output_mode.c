@@ -103,6 +103,15 @@ static void a_mode_that_is_not_offered_falls_back_to_auto(G_GNUC_UNUSED void **s
                                    &wish.settings.mode));
 }
 
+static void modes_larger_than_the_choice_are_the_last_resort(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GArray) modes = parse_modes("1280x720@60* 3840x2160@60 1920x1080@60 800x600@60");
+    g_autoptr(GArray) ranked = output_rank_modes(modes, &(struct mode_wish){0});
+    static const int widths[] = {1280, 800, 1920, 3840};
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+        assert_int_equal(g_array_index(ranked, struct mode, i).size.width, widths[i]);
+}
+
 /* It refuses whatever is wider than `widest`, for `reason`. */
 struct fussy_screen {
     struct screen screen;
@@ -144,6 +153,7 @@ int main(void)
         cmocka_unit_test(smooth_progressive_modes_win),
         cmocka_unit_test(a_set_mode_overrides_the_measurement),
         cmocka_unit_test(a_mode_that_is_not_offered_falls_back_to_auto),
+        cmocka_unit_test(modes_larger_than_the_choice_are_the_last_resort),
         cmocka_unit_test(another_mode_is_tried_only_where_that_could_help),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
