@@ -10,8 +10,12 @@
 #include "load/strokes.h"
 #include "page/passage.h"
 
-/* Tubes this heavy, for letters with an em of the grid's side, leave their counters open. */
-#define NAME_WEIGHT 2.0
+/* A name is fitted to a box of this many grid units. On a narrow screen all of it shrinks. */
+#define NAME_WIDTH 620.0
+#define NAME_HEIGHT 340.0
+/* In ems: tubes this wide leave the letters' counters open, and this much room keeps them apart. */
+#define NAME_TUBE 0.052
+#define NAME_TRACKING 0.07
 /* The second layer lies this many tube widths down and to the right. */
 #define NAME_DEPTH 0.8
 #define TUBE_WIDTH 9.0
@@ -19,6 +23,7 @@
 struct letterer {
     struct reading *reading;
     const char *folder; /* of the stroke file */
+    double tracking;
 };
 
 static GArray *outline(void *data, const char *text, const char *font_name, GError **error)
@@ -30,7 +35,7 @@ static GArray *outline(void *data, const char *text, const char *font_name, GErr
                                 ? g_canonicalize_filename(font_name, letterer->folder)
                                 : g_strdup(font_name ? font_name : reading->settings->intro.font);
     const PangoFontDescription *font = reading_font(reading, name, error);
-    return font ? outline_of_text(reading->typesetter, text, font) : NULL;
+    return font ? outline_of_text(reading->typesetter, text, font, letterer->tracking) : NULL;
 }
 
 static GVariant *draw_strokes(struct reading *reading, const char *text, const char *path,
@@ -38,7 +43,7 @@ static GVariant *draw_strokes(struct reading *reading, const char *text, const c
 {
     const struct intro_settings *intro = &reading->settings->intro;
     g_autofree char *folder = g_path_get_dirname(path);
-    struct letterer letterer = {reading, folder};
+    struct letterer letterer = {reading, folder, 0};
     struct stroke_kit kit = {intro->color, intro->accent, outline, &letterer};
     int line;
     GVariant *record = strokes_parse(text, &kit, &line, error);
@@ -73,20 +78,20 @@ static GVariant *draw_name(struct reading *reading, GError **error)
 {
     const struct intro_settings *intro = &reading->settings->intro;
     g_autofree char *text = passage_clean(intro->text);
-    g_autoptr(GArray) contours = outline(&(struct letterer){reading, NULL}, text, NULL, error);
+    g_autoptr(GArray) contours = outline(&(struct letterer){reading, NULL, NAME_TRACKING}, text, NULL, error);
     if (!contours)
         return NULL;
     struct path *paths = (struct path *)contours->data;
     struct point least, most;
     outline_bounds(paths, contours->len, &least, &most);
-    double side = fmax(most.x - least.x, most.y - least.y);
+    double side = fmax((most.x - least.x) / NAME_WIDTH, (most.y - least.y) / NAME_HEIGHT);
     if (!(side > 0)) {
         fail(error, "intro.text has no outlines; use letters, and not colour emoji");
         return NULL;
     }
 
-    double scale = LOGO_GRID_SIDE / side;
-    double weight = CLAMP(NAME_WEIGHT * SHAPE_EM / side, LOGO_LEAST_WEIGHT, 1.5);
+    double scale = 1 / side;
+    double weight = CLAMP(NAME_TUBE * SHAPE_EM * scale / TUBE_WIDTH, LOGO_LEAST_WEIGHT, 2);
     double depth = NAME_DEPTH * TUBE_WIDTH * weight;
     cairo_matrix_t centre, deepen;
     cairo_matrix_init_translate(&centre, depth / 2, depth / 2);

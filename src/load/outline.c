@@ -39,9 +39,9 @@ static void close_contour(GArray *contours, GArray *points)
 }
 
 GArray *outline_of_text(struct typesetter *typesetter, const char *text,
-                        const PangoFontDescription *font)
+                        const PangoFontDescription *font, double tracking)
 {
-    cairo_path_t *path = typesetter_outline(typesetter, text, font);
+    cairo_path_t *path = typesetter_outline(typesetter, text, font, tracking);
     GArray *contours = outline_create();
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(struct point));
     for (int at = 0; at < path->num_data; at += path->data[at].header.length) {

@@ -10,7 +10,7 @@
 GArray *outline_create(void);
 /* Closed contours, with an em of SHAPE_EM. */
 GArray *outline_of_text(struct typesetter *typesetter, const char *text,
-                        const PangoFontDescription *font);
+                        const PangoFontDescription *font, double tracking);
 
 /* Of the curves themselves, not of their control points. */
 void outline_bounds(const struct path *paths, size_t count, struct point *least,

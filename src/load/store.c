@@ -100,17 +100,23 @@ bool store_has(struct store *store, const char *name)
     return find(store, name) != NULL;
 }
 
+/* GLib's message names a random temporary file, so a lasting fault would read as a new one each
+ * time. Its last part is the cause. */
 static bool write_file(const char *path, const void *data, size_t size, GError **error)
 {
-    return g_file_set_contents_full(path, data, (gssize)size,
-                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                    0644, error);
+    g_autoptr(GError) cause = NULL;
+    if (g_file_set_contents_full(path, data, (gssize)size,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0644,
+                                 &cause))
+        return true;
+    const char *last = g_strrstr(cause->message, ": ");
+    return fail(error, "%s", last ? last + 2 : cause->message);
 }
 
 static bool write_piece(struct store *store, const char *name, GBytes *bytes, GError **error)
 {
     if (g_mkdir_with_parents(store->folder, 0755) != 0)
-        return fail(error, "%s: %s", store->folder, g_strerror(errno));
+        return fail(error, "%s", g_strerror(errno));
     g_autofree char *path = g_build_filename(store->folder, name, NULL);
     bool fresh = !g_file_test(path, G_FILE_TEST_EXISTS);
     size_t size = g_bytes_get_size(bytes);
@@ -205,7 +211,7 @@ static bool write_manifest(const struct store *store, GVariant *manifest, GError
         memcmp(g_variant_get_data(kept), data, size) == 0)
         return true;
     if (g_mkdir_with_parents(store->directory, 0755) != 0)
-        return fail(error, "%s: %s", store->directory, g_strerror(errno));
+        return fail(error, "%s", g_strerror(errno));
 
     struct kept_header header = {.version = MANIFEST_VERSION, .digest = digest_id(data, size)};
     memcpy(header.magic, KEPT_MAGIC, sizeof header.magic);
@@ -243,6 +249,8 @@ bool store_keep(struct store *store, GVariant *manifest, GError **error)
     for (char **name = names; *name && kept; name++)
         kept = gather(store, *name, error);
     kept = kept && write_manifest(store, manifest, error);
+    if (!kept)
+        g_prefix_error(error, "%s: ", store->directory);
 
     /* After a failure too: a disk that is full of pieces that nothing needs would stay full. */
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -1,6 +1,7 @@
 #include "page/compose.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "page/card.h"
 
@@ -25,6 +26,8 @@
 #define TALLEST_BOX 5.0
 #define NARROWING 1.18
 #define LONGEST_WORD 16.0
+/* Three lines or more are taken for a list, whose lines stay whole up to this many ems. */
+#define LONGEST_ITEM 22.0
 #define UNWRAPPED 100000.0
 
 static struct column start_column(const struct composer *composer, struct galley *galley,
@@ -147,6 +150,9 @@ GVariant *compose_card(const struct composer *composer, const struct wording *wo
     double narrowest = fmin(measure(composer, wording, 1).widest, LONGEST_WORD * SHAPE_EM) + 1;
     struct column unwrapped = measure(composer, wording, UNWRAPPED);
     double width = unwrapped.widest + 1;
+    const char *body = wording->body ? wording->body->text : "";
+    if (strchr(body, '\n') != strrchr(body, '\n'))
+        narrowest = fmax(narrowest, fmin(width, LONGEST_ITEM * SHAPE_EM));
     width = fmax(fmin(width, sqrt(width * unwrapped.y / FLATTEST_BOX) * NARROWING), narrowest);
 
     GVariantBuilder builder;

@@ -111,9 +111,7 @@ static void load_slice(struct flow *flow, const char *start, const char *end)
 
     g_autoptr(PangoAttrList) list = pango_attr_list_new();
     double tracking = flow->column->tracking * flow->passage->scale * SHAPE_EM;
-    if (tracking > 0)
-        pango_attr_list_insert(list,
-                               pango_attr_letter_spacing_new(pango_units_from_double(tracking)));
+    typesetter_track(list, flow->passage->text, tracking);
     for (const GSList *link = flow->attributes; link; link = link->next) {
         const PangoAttribute *whole = link->data;
         if (whole->start_index >= to)

@@ -202,8 +202,20 @@ struct shape_info typesetter_rule(struct typesetter *typesetter, int width, int 
     return keep_path(typesetter, 0);
 }
 
+/* Scripts whose letters join, and all that come after them in Unicode, are left as they are. */
+void typesetter_track(PangoAttrList *attributes, const char *text, double units)
+{
+    enum { FIRST_JOINED = 0x600 };
+    for (; units > 0 && *text; text = g_utf8_next_char(text))
+        if (g_utf8_get_char(text) >= FIRST_JOINED && g_unichar_isalpha(g_utf8_get_char(text)))
+            return;
+    if (units > 0)
+        pango_attr_list_insert(attributes,
+                               pango_attr_letter_spacing_new(pango_units_from_double(units)));
+}
+
 cairo_path_t *typesetter_outline(struct typesetter *typesetter, const char *text,
-                                 const PangoFontDescription *font)
+                                 const PangoFontDescription *font, double tracking)
 {
     g_autoptr(PangoFontDescription) sized = pango_font_description_copy(font);
     pango_font_description_set_absolute_size(sized, SHAPE_EM * PANGO_SCALE);
@@ -213,6 +225,9 @@ cairo_path_t *typesetter_outline(struct typesetter *typesetter, const char *text
     pango_layout_set_font_description(layout, sized);
     pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
     pango_layout_set_text(layout, text, -1);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    typesetter_track(attributes, text, tracking * SHAPE_EM);
+    pango_layout_set_attributes(layout, attributes);
 
     g_autoptr(PangoLayoutIter) runs = pango_layout_get_iter(layout);
     do {

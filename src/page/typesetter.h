@@ -30,9 +30,13 @@ struct shape_info typesetter_glyph(struct typesetter *typesetter, PangoFont *fon
 /* A filled rectangle, in Pango's units, with its origin at the top left. */
 struct shape_info typesetter_rule(struct typesetter *typesetter, int width, int height);
 
-/* The outlines of a few centred lines, with an em of SHAPE_EM. */
+/* Adds that much space between the letters of `text`, unless that would break them apart. */
+void typesetter_track(PangoAttrList *attributes, const char *text, double units);
+
+/* The outlines of a few centred lines, with an em of SHAPE_EM. `tracking` is extra space between
+ * letters, in ems. */
 cairo_path_t *typesetter_outline(struct typesetter *typesetter, const char *text,
-                                 const PangoFontDescription *font);
+                                 const PangoFontDescription *font, double tracking);
 
 /* A floating record of every shape so far. */
 GVariant *typesetter_shapes(const struct typesetter *typesetter);
