@@ -78,7 +78,8 @@ static GVariant *draw_name(struct reading *reading, GError **error)
 {
     const struct intro_settings *intro = &reading->settings->intro;
     g_autofree char *text = passage_clean(intro->text);
-    g_autoptr(GArray) contours = outline(&(struct letterer){reading, NULL, NAME_TRACKING}, text, NULL, error);
+    g_autoptr(GArray) contours =
+        outline(&(struct letterer){reading, NULL, NAME_TRACKING}, text, NULL, error);
     if (!contours)
         return NULL;
     struct path *paths = (struct path *)contours->data;

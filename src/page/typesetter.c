@@ -205,7 +205,9 @@ struct shape_info typesetter_rule(struct typesetter *typesetter, int width, int 
 /* Scripts whose letters join, and all that come after them in Unicode, are left as they are. */
 void typesetter_track(PangoAttrList *attributes, const char *text, double units)
 {
-    enum { FIRST_JOINED = 0x600 };
+    enum {
+        FIRST_JOINED = 0x600
+    };
     for (; units > 0 && *text; text = g_utf8_next_char(text))
         if (g_utf8_get_char(text) >= FIRST_JOINED && g_unichar_isalpha(g_utf8_get_char(text)))
             return;

@@ -10,7 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void paint(struct painter *painter, const struct sheet *sheet)
 {
-    enum { WIDTH = 96, ROWS = 24 };
+    enum {
+        WIDTH = 96,
+        ROWS = 24
+    };
     uint32_t pixels[WIDTH * ROWS] = {0};
     struct surface rows = {(uint8_t *)pixels, WIDTH, ROWS, sizeof pixels / ROWS};
     if (sheet)

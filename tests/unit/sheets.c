@@ -26,7 +26,8 @@ int show_folder_remove(void **state)
 char *show_folder_write(const char *folder, const char *name, const char *text)
 {
     char *path = g_build_filename(folder, name, NULL);
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
+    g_assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     return path;
 }
 

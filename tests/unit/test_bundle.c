@@ -117,7 +117,8 @@ static void placeholder_is_one_card_that_shows_its_text(G_GNUC_UNUSED void **sta
     g_autoptr(bundle_t) bundle = loader_placeholder("See \"journalctl\" & <mend> it");
     assert_int_equal(bundle->message_count, 1);
     assert_null(bundle->logo);
-    g_auto(painting_t) painting = painting_of(bundle->messages[0].card, (struct size){320, 180}, 64);
+    g_auto(painting_t) painting =
+        painting_of(bundle->messages[0].card, (struct size){320, 180}, 64);
     int bright = 0;
     for (int y = 0; y < 180; y++)
         for (int x = 0; x < 320; x++)

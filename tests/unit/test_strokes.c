@@ -38,9 +38,9 @@ static const struct stroke *stroke_from(const struct logo *logo, struct point fr
 static void monogram_is_three_strokes_with_their_mirrors(void **state)
 {
     static const struct point ends[][2] = {
-        {{-200, 0}, {-200, -200}},   {{0, 0}, {0, -200}},         {{200, 0}, {200, 200}},
-        {{0, 0}, {0, 200}},          {{-70, -40}, {-70, 40}},     {{-170, -170}, {-91, -131}},
-        {{-30, -170}, {-109, -131}}, {{170, 170}, {91, 131}},     {{30, 170}, {109, 131}},
+        {{-200, 0}, {-200, -200}},   {{0, 0}, {0, -200}},     {{200, 0}, {200, 200}},
+        {{0, 0}, {0, 200}},          {{-70, -40}, {-70, 40}}, {{-170, -170}, {-91, -131}},
+        {{-30, -170}, {-109, -131}}, {{170, 170}, {91, 131}}, {{30, 170}, {109, 131}},
     };
     g_autoptr(bundle_t) bundle = load_intro(state, "");
     assert_int_equal(bundle->logo->stroke_count, G_N_ELEMENTS(ends));
@@ -58,8 +58,10 @@ static double nearest_stroke(const struct logo *logo, struct point point)
         const struct point *p = logo->strokes[i].path.points;
         for (int step = 0; step <= 200; step++) {
             double t = step / 200.0, s = 1 - t;
-            double x = s * s * (s * p[0].x + 3 * t * p[1].x) + t * t * (3 * s * p[2].x + t * p[3].x);
-            double y = s * s * (s * p[0].y + 3 * t * p[1].y) + t * t * (3 * s * p[2].y + t * p[3].y);
+            double x =
+                s * s * (s * p[0].x + 3 * t * p[1].x) + t * t * (3 * s * p[2].x + t * p[3].x);
+            double y =
+                s * s * (s * p[0].y + 3 * t * p[1].y) + t * t * (3 * s * p[2].y + t * p[3].y);
             nearest = fmin(nearest, hypot(x - point.x, y - point.y));
         }
     }
@@ -124,8 +126,9 @@ static void stroke_file_is_the_same_however_it_is_typed(void **state)
 
 static void bad_stroke_file_names_its_line_and_the_remedy(void **state)
 {
-    g_autofree char *config = show_folder_write(
-        *state, "crawld.conf", "intro = { logo = \"own.strokes\"; }; messages = ({text = \"a\";});");
+    g_autofree char *config =
+        show_folder_write(*state, "crawld.conf",
+                          "intro = { logo = \"own.strokes\"; }; messages = ({text = \"a\";});");
     static const char *const cases[][2] = {
         {"line 0,0 1,1", ":1: a stroke file starts with"},
         {"strokes 2", ":1: this is stroke format \"2\""},

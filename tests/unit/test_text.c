@@ -37,7 +37,8 @@ static int line_count(const struct bundle *bundle, size_t index)
 
 static struct rect line_ink(const struct bundle *bundle, size_t index, int line)
 {
-    g_auto(painting_t) painting = painting_of(first_sheet(bundle, index), (struct size){WIDTH, 0}, 64);
+    g_auto(painting_t) painting =
+        painting_of(first_sheet(bundle, index), (struct size){WIDTH, 0}, 64);
     int top = (int)lround(bundle->messages[index].parts[0].top * WIDTH);
     return painting_ink(&painting, line * LINE - top + 3, LINE - 6);
 }
@@ -79,12 +80,12 @@ static void bands_in_any_order_join_into_the_whole_at_any_width(void **state)
 
 static void only_several_colours_or_emoji_make_a_colour_sheet(void **state)
 {
-    g_autoptr(bundle_t) bundle = load_messages(
-        state, "{ text = \"plain\"; color = \"#123456\"; },"
-               "{ text = \"<b>bold</b> <i>and</i> <u>more</u>\"; markup = true; },"
-               "{ text = \"<span color='#ff0000'>all red</span>\"; markup = true; },"
-               "{ text = \"<span color='#ff0000'>some</span> red\"; markup = true; },"
-               "{ text = \"🌍\"; }");
+    g_autoptr(bundle_t) bundle =
+        load_messages(state, "{ text = \"plain\"; color = \"#123456\"; },"
+                             "{ text = \"<b>bold</b> <i>and</i> <u>more</u>\"; markup = true; },"
+                             "{ text = \"<span color='#ff0000'>all red</span>\"; markup = true; },"
+                             "{ text = \"<span color='#ff0000'>some</span> red\"; markup = true; },"
+                             "{ text = \"🌍\"; }");
     static const enum sheet_kind kinds[] = {SHEET_TINTED, SHEET_TINTED, SHEET_TINTED, SHEET_COLOR,
                                             SHEET_COLOR};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
@@ -130,10 +131,10 @@ static void arabic_is_joined_and_starts_on_the_right(void **state)
 /* An override of direction lays the letters down in the order written, which gives the answer. */
 static void hebrew_runs_leftward_and_its_digits_rightward(void **state)
 {
-    g_autoptr(bundle_t) bundle = load_messages(
-        state, "{ text = \"אבג 123 דה\"; align = \"center\"; },"
-               "{ text = \"\u202dהד 123 גבא\u202c\"; align = \"center\"; },"
-               "{ text = \"\u202dהד 321 גבא\u202c\"; align = \"center\"; }");
+    g_autoptr(bundle_t) bundle =
+        load_messages(state, "{ text = \"אבג 123 דה\"; align = \"center\"; },"
+                             "{ text = \"\u202dהד 123 גבא\u202c\"; align = \"center\"; },"
+                             "{ text = \"\u202dהד 321 גבא\u202c\"; align = \"center\"; }");
     struct size size = {WIDTH, 30};
     g_auto(painting_t) natural = painting_of(first_sheet(bundle, 0), size, 64);
     g_auto(painting_t) right = painting_of(first_sheet(bundle, 1), size, 64);
@@ -147,8 +148,8 @@ static void long_paragraph_keeps_its_direction_and_its_last_line(void **state)
     /* Every slice after the first begins with a Latin word, and no other letter is Hebrew. */
     g_autofree char *words = repeated("word ", 9000);
     g_autofree char *messages = g_strdup_printf(
-        "{ text = \"אב %s\"; }, { text = \"%s\"; align = \"left\"; }, { text = \"%.1000s\"; }", words,
-        words, words);
+        "{ text = \"אב %s\"; }, { text = \"%s\"; align = \"left\"; }, { text = \"%.1000s\"; }",
+        words, words, words);
     g_autoptr(bundle_t) bundle = load_messages(state, messages);
     struct rect last = line_ink(bundle, 0, line_count(bundle, 0) - 1);
     assert_in_range(last.width, 20, WIDTH - 40);
@@ -180,7 +181,8 @@ static void ink_that_overhangs_its_lines_is_not_clipped(void **state)
                "{ text = \"<span size='500%'>Щ</span>\"; markup = true; size = 0.5; }");
     assert_true(bundle->messages[0].parts[0].top < 0);
     for (size_t i = 0; i < bundle->message_count; i++) {
-        g_auto(painting_t) painting = painting_of(first_sheet(bundle, i), (struct size){WIDTH, 0}, 64);
+        g_auto(painting_t) painting =
+            painting_of(first_sheet(bundle, i), (struct size){WIDTH, 0}, 64);
         struct rect ink = painting_ink(&painting, 0, painting.size.height);
         assert_true(ink.y > 0 && ink.y + ink.height < painting.size.height);
     }
@@ -205,8 +207,8 @@ static void card_fills_a_box_of_any_shape_without_touching_its_edges(void **stat
 
 static void card_keeps_the_lines_of_a_list_whole(void **state)
 {
-    g_autoptr(bundle_t) bundle = load_messages(
-        state, "{ text = \"TEA\\nTHE TALL LATTE\\nMILK\"; style = \"card\"; }");
+    g_autoptr(bundle_t) bundle =
+        load_messages(state, "{ text = \"TEA\\nTHE TALL LATTE\\nMILK\"; style = \"card\"; }");
     g_auto(painting_t) painting = painting_of(first_sheet(bundle, 0), (struct size){200, 600}, 64);
     int lines = 0;
     for (int y = 1; y < 600; y++)
