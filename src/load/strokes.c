@@ -47,7 +47,7 @@ static bool next_number(struct parser *parser, const char *what, double least, d
 static bool next_point(struct parser *parser, struct point *point, GError **error)
 {
     char *start = parser->rest, *comma, *end = start;
-    point->x = g_ascii_strtod(start, &comma);
+    *point = (struct point){.x = g_ascii_strtod(start, &comma)};
     if (comma > start && *comma == ',')
         point->y = g_ascii_strtod(comma + 1, &end);
     if (end <= comma + 1 || (*end && !strchr(SPACES, *end)))
@@ -188,7 +188,7 @@ static bool read_turn(struct parser *parser, GError **error)
 static bool read_lettering(struct parser *parser, GError **error)
 {
     struct point corner, least, most;
-    double size, stretch;
+    double size = 0, stretch = 0;
     if (!next_point(parser, &corner, error) ||
         !next_number(parser, "the size", 1, 1000, &size, error) ||
         !next_number(parser, "the stretch", 0.1, 10, &stretch, error))

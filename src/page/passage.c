@@ -32,6 +32,18 @@ static void end_line(GString *clean)
         g_string_append_c(clean, '\n');
 }
 
+/* A feed that a command writes may hold a terminal's colour codes. */
+static const char *skip_color_codes(const char *text)
+{
+    while (text[0] == '\x1b' && text[1] == '[') {
+        const char *end = text + 2 + strspn(text + 2, "0123456789;:");
+        if (*end != 'm' && *end != 'K')
+            break;
+        text = end + 1;
+    }
+    return text;
+}
+
 static void append_clean(GString *clean, const char *text)
 {
     enum {
@@ -39,7 +51,7 @@ static void append_clean(GString *clean, const char *text)
         LINE_SEPARATOR = 0x2028,
         PARAGRAPH_SEPARATOR = 0x2029
     };
-    for (; *text; text = g_utf8_next_char(text)) {
+    for (; *(text = skip_color_codes(text)); text = g_utf8_next_char(text)) {
         gunichar character = g_utf8_get_char(text);
         if (character == '\n' || (character == '\r' && text[1] != '\n') || character == '\v' ||
             character == '\f' || character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR)

@@ -14,8 +14,8 @@ struct passage {
     enum align align;
 };
 
-/* Tabs become spaces and accents are composed. Spaces around lines, empty lines at both ends and
- * control characters are dropped. `text` is UTF-8. */
+/* Tabs become spaces and accents are composed. Spaces around lines, empty lines at both ends,
+ * control characters and colour codes are dropped. `text` is UTF-8. */
 char *passage_clean(const char *text);
 
 /* NULL for bad markup. `text` must be clean. */

@@ -30,7 +30,7 @@ def test_file_is_the_same_show_however_it_is_saved(check, render, write_config):
     clean = show_of(TEXT)
     for saved in ("\ufeff" + TEXT.replace("\n", "\r\n"), TEXT.replace("\n", "\r").rstrip(),
                   "\n" + TEXT.replace(" ", "\t").replace("\n", " \n  ") + "\n\n\x1a",
-                  unicodedata.normalize("NFD", TEXT)):
+                  unicodedata.normalize("NFD", TEXT), f"\x1b[1;32m{TEXT}\x1b[0m\x1b[K"):
         assert show_of(saved) == clean, repr(saved)
     changed = show_of(TEXT.replace("\n\n", "\n"))
     assert changed[0] != clean[0] and changed[1] != clean[1]
