@@ -38,19 +38,13 @@ static inline struct span cells_hull(const struct grid *grid, cell_set cells)
                                                                          << grid->cell_shift};
 }
 
-/* Removes the first run of neighbouring bits from a set that is not empty, and gives it. */
-static inline uint64_t take_run(uint64_t *set)
-{
-    uint64_t run = *set & ~(*set + (*set & -*set));
-    *set ^= run;
-    return run;
-}
-
 /* Removes the first run of neighbouring cells and gives its pixels. False if there is none. */
 static inline bool cells_take_run(const struct grid *grid, cell_set *cells, struct span *run)
 {
     if (!*cells)
         return false;
-    *run = cells_hull(grid, take_run(cells));
+    cell_set rest = *cells & (*cells + (*cells & -*cells));
+    *run = cells_hull(grid, *cells ^ rest);
+    *cells = rest;
     return true;
 }

@@ -1,16 +1,18 @@
 #include "render/layer.h"
 
-static cell_set cells_under(const struct layer *layer, const struct grid *grid,
-                            const struct row_map *map, uint64_t blocks)
+static inline cell_set cells_under(const struct grid *grid, const struct row_map *map,
+                                   uint64_t blocks, bool mirrored)
 {
     int64_t last = ((int64_t)grid->padded_width << ROW_BITS) - 1;
     int shift = ROW_BITS + grid->cell_shift;
-    bool mirrored = layer->projection->mirrored;
+    /* A gap of one block hardly ever frees a whole cell, so it is not worth a turn of the loop. */
+    blocks |= blocks << 1 & blocks >> 1;
+    uint64_t firsts = blocks & ~(blocks << 1);
+    uint64_t lasts = blocks & ~(blocks >> 1);
     cell_set cells = 0;
-    while (blocks) {
-        uint64_t run = take_run(&blocks);
-        int64_t from = map->left - map->spread + __builtin_ctzll(run) * map->per_block;
-        int64_t to = map->left + map->spread + (64 - __builtin_clzll(run)) * map->per_block;
+    for (; firsts; firsts &= firsts - 1, lasts &= lasts - 1) {
+        int64_t from = map->left - map->spread + __builtin_ctzll(firsts) * map->per_block;
+        int64_t to = map->left + map->spread + (__builtin_ctzll(lasts) + 1) * map->per_block;
         int64_t left = MAX(mirrored ? last - to : from, 0);
         int64_t right = MIN(mirrored ? last - from : to, last);
         if (left <= right)
@@ -43,7 +45,8 @@ void layer_find_ink(const struct layer *layer, const struct grid *grid)
             blocks |= layer_band(layer, row)->ink[row & in_band];
         if (grid->area.width < grid->canvas.width)
             blocks &= blocks_in_sight(grid, map);
-        layer->ink[y - layer->rows.start] =
-            (struct layer_ink){blocks, cells_under(layer, grid, map, blocks)};
+        cell_set cells = layer->projection->mirrored ? cells_under(grid, map, blocks, true)
+                                                     : cells_under(grid, map, blocks, false);
+        layer->ink[y - layer->rows.start] = (struct layer_ink){blocks, cells};
     }
 }

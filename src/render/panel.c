@@ -3,8 +3,6 @@
 #include <string.h>
 
 #define CACHE_LINE 64
-/* Two frames larger than this only flush the page out of the cache. */
-#define CACHED_PIXELS (2560 * 1200)
 
 static bool same_format(struct pixel_format a, struct pixel_format b)
 {
@@ -32,7 +30,6 @@ void panel_init(struct panel *panel, const struct view *view, const struct grid 
         .strip_pitch = pitch,
     };
     panel->area = panel_rect(panel, (struct rect){0, 0, grid->area.width, grid->area.height});
-    panel->streams = view->panel.width * view->panel.height > CACHED_PIXELS;
 }
 
 void panel_finish(struct panel *panel)
@@ -85,12 +82,13 @@ static bool is_direct(const struct panel *panel)
     return panel->native && panel->view->rotation == 0;
 }
 
+/* Nothing here reads a frame again, so it should not push the page out of the cache. */
 static struct target target_at(const struct panel *panel, const struct surface *buffer, int x,
                                int y)
 {
     uint8_t *pixel = pixel_at(panel, buffer, x, y);
     bool aligned = ((uintptr_t)pixel | (uintptr_t)buffer->pitch) % CACHE_LINE == 0;
-    return (struct target){(uint32_t *)pixel, panel->streams && aligned};
+    return (struct target){(uint32_t *)pixel, aligned};
 }
 
 struct target panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,

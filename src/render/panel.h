@@ -11,7 +11,6 @@ struct panel {
     const struct grid *grid;
     const struct kernels *kernels;
     bool native;      /* its pixels are the renderer's own */
-    bool streams;     /* its buffers are too large to stay in the cache */
     struct rect area; /* where the grid's area lies on it */
     uint32_t *strip, *spare;
     ptrdiff_t strip_pitch;
