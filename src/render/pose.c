@@ -4,8 +4,8 @@
 
 #include "render/sky.h"
 
-/* Grid units kept clear round the ink, for the balls on the ends of strokes. */
-#define CLEARANCE 12.0
+/* Grid units kept clear round the ink. */
+#define CLEARANCE 16.0
 
 /* Shares of the canvas's shorter side. */
 #define DOCK_MARGIN 0.02

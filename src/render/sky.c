@@ -34,14 +34,14 @@ static struct star place_star(struct size canvas, int index, int64_t seconds)
     int64_t crossing = (int64_t)(CROSSING_SECONDS * (3 - 2 * nearness));
     double along = fmod(share_of(random) + (double)(seconds % crossing) / (double)crossing, 1);
 
-    double wanted = (1.0 + 0.9 * nearness) * MIN(canvas.width, canvas.height) / 1080;
+    double wanted = (1.15 + 1.0 * nearness) * MIN(canvas.width, canvas.height) / 1080;
     double radius = fmin(fmax(wanted, 1), MAX_RADIUS);
     return (struct star){
         /* It leaves the canvas whole before it comes back on the other side. */
         .at = {along * (canvas.width + 2 * radius) - radius,
                share_of(random >> 16) * canvas.height},
         .radius = radius,
-        .brightness = (0.45 + 0.75 * nearness) * fmin(sqrt(wanted), 1),
+        .brightness = (0.5 + 0.8 * nearness) * fmin(sqrt(wanted), 1),
         .color = colors[random >> 62],
     };
 }
