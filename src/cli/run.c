@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -65,6 +66,10 @@ int run_command(int argc, char **argv)
 
     /* A log that nobody reads any more is no reason to go dark. */
     signal(SIGPIPE, SIG_IGN);
+#ifdef __GLIBC__
+    /* Left to adapt, this rises to the size of a screenshot, which then stays resident. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     if (!socket_path)
         socket_path = default_socket();
     g_autofree char *config_path = g_canonicalize_filename(config, NULL);

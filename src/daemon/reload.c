@@ -6,7 +6,7 @@
 #include "load/loader.h"
 
 /* How long the first load has before something else is shown meanwhile. */
-#define KEPT_GRACE_MS 250
+#define KEPT_GRACE_MS 50
 #define PLACEHOLDER_GRACE_MS 3000
 /* A mount or a file that was missing may turn up with nobody there to reload. */
 #define RETRY_SECONDS 30
@@ -62,12 +62,20 @@ static void log_new_warnings(const struct bundle *bundle, const struct reload_st
         log_warning("%s", json_string_value(json_array_get(warnings, i)));
 }
 
+/* Whoever edits the settings and restarts expects a start, however long the first load takes. */
+static bool only_stood_in(const struct reload_state *state, const struct bundle *next)
+{
+    if (state->origin == SHOW_KEPT && !state->rejections)
+        return strcmp(state->bundle->settings->digest, next->settings->digest) != 0;
+    return state->origin == SHOW_PLACEHOLDER;
+}
+
 /* Takes `bundle`. */
 static void show(struct reloader *reloader, struct bundle *bundle, enum show_origin origin)
 {
     struct reload_state *state = &reloader->state;
     g_autoptr(bundle_t) old = state->bundle;
-    bool afresh = !old || state->origin == SHOW_PLACEHOLDER;
+    bool afresh = !old || only_stood_in(state, bundle);
     state->bundle = bundle;
     state->origin = origin;
     g_clear_handle_id(&reloader->grace_timer, g_source_remove);

@@ -22,7 +22,7 @@ struct reload_state {
 
 /* Neither is called from inside reloader_create(). */
 struct reload_listener {
-    /* state.bundle is new. `afresh` if there was no real show before it. */
+    /* state.bundle is new. `afresh` if it should start from its intro. */
     void (*show)(void *data, bool afresh);
     /* A load has begun or ended. */
     void (*changed)(void *data);

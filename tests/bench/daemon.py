@@ -5,6 +5,7 @@ Run it on an idle machine, after make: tests/bench/daemon.py [times] [load]
 """
 import os
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -83,8 +84,7 @@ def time_show(title, config):
 
     def stop_and_forget():
         stop()
-        for path in state.iterdir():
-            path.unlink()
+        shutil.rmtree(state)
 
     def edit():
         (config.parent / "edited.txt").write_text(prose(1000, time.time_ns()))

@@ -183,12 +183,12 @@ def test_with_no_kept_show_a_card_plays_and_a_mended_config_is_found_unaided(wri
 def test_kept_show_plays_while_a_slow_first_load_runs(write_config, tmp_path, gate):
     with Daemon(write_config(show("Old")), state=tmp_path / "state", env=gate.env) as daemon:
         daemon.stop()
-        write_config(show("New"))
+        write_config('intro = { duration = 600; }; messages = ({ text = "New"; });')
         gate.path.touch()
         daemon.spawn()
         daemon.wait_for(show="kept", loading=True, message="Old", healthy=True)
         gate.path.unlink()
-        daemon.wait_for(show="config", message="New")
+        daemon.wait_for(show="config", in_intro=True)
 
 
 def test_unusable_state_directory_costs_only_the_copy(write_config, tmp_path):
