@@ -11,10 +11,10 @@
 
 /* A chord of the curve, or a ball, which is a point that seems nearer than it is. */
 struct piece {
-    float x, y;                /* its middle */
-    float along_x, along_y;    /* its direction; shorter than 1 for a ball */
+    float x, y;             /* its middle */
+    float along_x, along_y; /* its direction; shorter than 1 for a ball */
     float half_length;
-    float half_width;          /* of the box round the tube */
+    float half_width;                  /* of the box round the tube */
     float run_per_rise, half_crossing; /* where a row crosses the endless tube round a chord */
     struct span rows;
 };

@@ -7,7 +7,7 @@ import re
 import subprocess
 
 # Each loop, and the pixels (or page bytes) that one turn of it handles.
-LOOPS = {"blend_2_rows": 32, "blend_4_rows": 32, "remap_text": 16, "remap_color": 16, "turn": 64,
+LOOPS = {"blend_2_rows": 32, "blend_4_rows": 32, "remap_text": 32, "remap_color": 32, "turn": 64,
          "pack_565": 8, "over": 4}
 ITERATIONS = 200
 SOURCE = "tests/bench/arm_loops.c"
@@ -23,7 +23,7 @@ def loop_body(text, function):
     lines = re.search(rf"^{function}:\n(.*?)\.size\s+{function},", text, re.M | re.S)[1].split("\n")
     loops = []
     for end, line in enumerate(lines):
-        branch = re.match(r"\tb\.?(?:ne|hi|gt|lt|cc|cs|ls|le|ge)\t(\.L\d+)", line)
+        branch = re.match(r"\t(?:b\.?[a-z]{2}|cbn?z)\t(?:\w+, )?(\.L\d+)", line)
         if branch and f"{branch[1]}:" in lines[:end]:
             loops.append(lines[lines.index(f"{branch[1]}:"):end + 1])
     return max(loops, key=len)

@@ -12,6 +12,17 @@ $(RACES): $(RACE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/tests/bench/peer_opencv.o $(
 	$(call say,LINK,$@)
 	$(CXX) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lyuv -lpixman-1 -lopencv_imgproc -lopencv_core -o $@
 
-.PHONY: bench
-bench: $(RACES)
+.PHONY: bench bench-races bench-daemon bench-load bench-arm
+bench: need-bench
+	$(MAKE) -j1 bench-races bench-daemon bench-arm
+
+bench-races: need-bench
+	$(MAKE) $(PARALLEL) $(RACES)
 	$(RACES) $(BENCH)
+
+bench-daemon bench-load: bench-%: need-bench
+	$(MAKE) $(PARALLEL) all
+	CRAWLD_BUILD=$(BUILD) $(PYTHON) tests/bench/$*.py
+
+bench-arm: need-bench need-test-kernels
+	$(PYTHON) tests/bench/arm_estimate.py

@@ -1,7 +1,9 @@
 # Each instruction set against plain C, on processors that have it and no better one.
 KERNEL_CHECK := tests/kernels/main.c $(wildcard src/simd/*.c)
 
-$(BUILD)/kernels/%: $(KERNEL_CHECK) $(wildcard src/simd/*.h) tests/kernels/compare.h
+$(BUILD)/kernels/%: $(KERNEL_CHECK) $(wildcard src/simd/*.h) tests/kernels/compare.h \
+		| need-test-kernels
+	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$*-gcc -std=gnu17 -O2 -ffp-contract=off -static -Isrc $(WARNINGS) -Werror $(KERNEL_CHECK) -o $@
 
