@@ -107,15 +107,24 @@ static void free_request(void *data)
     g_free(request);
 }
 
+/* Pieces and manifests pass through the heap. Left to itself, glibc learns from their size to hold
+ * on to that much in every thread's arena. */
+static void return_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
+    malloc_trim(0);
+#endif
+}
+
 static void load_on_thread(GTask *task, G_GNUC_UNUSED void *source, void *request,
                            GCancellable *cancellable)
 {
     GError *error = NULL;
+    return_memory();
     struct bundle *bundle = load(request, cancellable, &error);
-#ifdef __GLIBC__
-    /* Pieces passed through this thread's heap, which would otherwise stay resident. */
-    malloc_trim(0);
-#endif
+    return_memory();
     if (bundle)
         g_task_return_pointer(task, bundle, (GDestroyNotify)bundle_unref);
     else

@@ -176,7 +176,7 @@ char *fonts_describe_missing(const GArray *missing)
         g_string_append_printf(text, "(U+%04X)", character);
     }
     if (missing->len > MISSING_NAMED)
-        g_string_append_printf(text, " and %u more", missing->len - MISSING_NAMED);
+        g_string_append(text, " and others");
     g_string_append(text, packages->len ? "; install" : "; remove them, or name a font that does");
     for (guint i = 0; i < packages->len; i++)
         g_string_append_printf(text, " %s", (const char *)packages->pdata[i]);

@@ -7,18 +7,20 @@
 #include "page/fonts.h"
 
 /* Pango's widths overflow on a long paragraph, and its cost and GLib's for composing accents grow
- * faster than the length. So both are given about this much at a time. */
+ * faster than the length. So both are given a slice at a time: for Pango, enough for several
+ * lines in any script. */
 #define SLICE_BYTES 4096
+#define SLICE_BYTES_PER_EM 48
 /* Where the baseline lies below the middle of a line, in ems. */
 #define BASELINE 0.35
 #define LARGEST_MARKUP_SCALE 7.0
 
-static const char *slice_end(const char *start, const char *end)
+static const char *slice_end(const char *start, const char *end, int size)
 {
-    if (end - start <= SLICE_BYTES)
+    if (end - start <= size)
         return end;
-    const char *cut = g_utf8_find_prev_char(start, start + SLICE_BYTES);
-    for (const char *at = cut; at > start + SLICE_BYTES / 2; at = g_utf8_prev_char(at))
+    const char *cut = g_utf8_find_prev_char(start, start + size);
+    for (const char *at = cut; at > start + size / 2; at = g_utf8_prev_char(at))
         if (!g_unichar_ismark(g_utf8_get_char(at)))
             return at;
     return cut;
@@ -68,7 +70,7 @@ char *passage_clean(const char *text)
 {
     g_autoptr(GString) composed = g_string_new(NULL);
     for (const char *end = text + strlen(text), *cut; text < end; text = cut) {
-        cut = slice_end(text, end);
+        cut = slice_end(text, end, SLICE_BYTES);
         g_autofree char *slice = g_utf8_normalize(text, cut - text, G_NORMALIZE_NFC);
         g_string_append(composed, slice);
     }
@@ -188,9 +190,11 @@ static void add_line(const struct flow *flow, PangoLayoutLine *line)
 /* A paragraph takes its direction from its first letter, or else from the paragraph before. */
 static void set_paragraph(struct flow *flow, const char *start, const char *end)
 {
+    double ems = flow->column->width / SHAPE_EM;
+    int size = (int)CLAMP(ems * SLICE_BYTES_PER_EM, SLICE_BYTES / 4.0, SLICE_BYTES);
     pango_layout_set_auto_dir(flow->layout, true);
     while (start < end) {
-        const char *cut = slice_end(start, end);
+        const char *cut = slice_end(start, end, size);
         load_slice(flow, start, cut);
         const GSList *link = pango_layout_get_lines_readonly(flow->layout);
         PangoDirection direction = ((PangoLayoutLine *)link->data)->resolved_dir;
