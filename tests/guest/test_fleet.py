@@ -32,7 +32,9 @@ class Fleet:
             "ansible_host": "127.0.0.1", "ansible_user": "root",
             "ansible_python_interpreter": "/usr/bin/python3",
             "ansible_ssh_private_key_file": str(self.folder / "key"),
+            # The default key exchange takes seconds under emulation.
             "ansible_ssh_args": "-F /dev/null -o IdentitiesOnly=yes -o IdentityAgent=none "
+                                "-o KexAlgorithms=curve25519-sha256 "
                                 f"-o UserKnownHostsFile={self.folder}/known_hosts"}}}))
         environment = {**os.environ, "LC_ALL": "C.UTF-8", "ANSIBLE_HOME": str(self.folder),
                        "ANSIBLE_PIPELINING": "1", "ANSIBLE_TIMEOUT": "120"}

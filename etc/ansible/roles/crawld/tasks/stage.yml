@@ -8,7 +8,13 @@
     checksum: true
     copy_links: true
     delete: true
+    # Or rsync would ignore your SSH options, and accept any host key.
+    use_ssh_args: true
+    verify_host: true
     rsync_opts: ["--chmod=D755,F644", "--exclude=.git"]
+    # `become` would call sudo even for root, and a minimal Debian has none.
+    rsync_path: "$(test $(id -u) = 0 || echo sudo -n) rsync"
+  become: false
 
 - name: Check it as the service's user
   ansible.builtin.command: >-
