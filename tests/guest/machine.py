@@ -31,7 +31,10 @@ HARDWARE = """
     -chardev file,id=serial,path=serial.log,append=on -serial chardev:serial
 """.split()
 KERNEL_OPTIONS = ("root=/dev/vda rw console=tty0 console=ttyS0 quiet mitigations=off "
-                  "net.ifnames=0 no_timer_check cryptomgr.notests systemd.setenv=CRAWLD_ADAPT=no")
+                  "net.ifnames=0 no_timer_check cryptomgr.notests systemd.setenv=CRAWLD_ADAPT=no "
+                  # Only a second and a third added card have connectors of these names.
+                  "video=Virtual-4:panel_orientation=right_side_up "
+                  "video=Virtual-5:panel_orientation=left_side_up")
 
 
 class Machine:
