@@ -5,6 +5,7 @@ import pytest
 
 import image
 from machine import HARDWARE, KERNEL_OPTIONS, QEMU, Machine, missing_tools
+from screens import screens  # noqa: F401
 from support import build_packages, make, run
 
 
