@@ -5,7 +5,7 @@ PYTHON := /usr/bin/python3
 VERSION := 0.1.0
 
 LIBRARIES := gio-unix-2.0 libconfig pangocairo pangoft2 fontconfig freetype2 gdk-pixbuf-2.0 \
-	libdrm libudev libinput libevdev libsystemd jansson libpng
+	libdrm libudev libinput libevdev libsystemd jansson libpng libzstd
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wvla -Wwrite-strings -Wimplicit-fallthrough
 
