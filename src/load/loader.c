@@ -79,7 +79,7 @@ static struct bundle *load(const struct load_request *request, GCancellable *can
                            GError **error)
 {
     const char *directory = request->keep ? request->state_directory : NULL;
-    g_autoptr(GMutexLocker) lock = directory ? g_mutex_locker_new(&keeping) : NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = directory ? g_mutex_locker_new(&keeping) : NULL;
     g_autoptr(store_t) store = store_create(directory, request->previous);
     g_autoptr(GVariant) manifest = fetch_manifest(request, store, cancellable, error);
     g_autoptr(bundle_t) bundle =

@@ -156,7 +156,7 @@ struct galley *galley_create(struct typesetter *typesetter, uint32_t color, int 
     galley->typesetter = typesetter;
     galley->color = color;
     galley->rim = rim;
-    galley->writer = pack_writer_create(typesetter->sink, true);
+    galley->writer = pack_writer_create(typesetter->sink);
     return galley;
 }
 

@@ -134,7 +134,7 @@ GVariant *import_picture(GBytes *file, enum picture_use use, bool thrifty,
     enum picture_coding coding = grey && opaque ? PICTURE_GREY : PICTURE_ARGB;
     if (decoded.photo && (thrifty || decoded.reduced))
         coding = PICTURE_JPEG;
-    g_autoptr(pack_writer_t) writer = pack_writer_create(sink, coding != PICTURE_JPEG);
+    g_autoptr(pack_writer_t) writer = pack_writer_create(sink);
     if (!add_strips(writer, coding, &source, decoded.wanted, error))
         return NULL;
     return g_variant_new("(iiybb@*)", decoded.wanted.width, decoded.wanted.height, coding, grey,

@@ -1,17 +1,13 @@
 #include "page/pack.h"
 
-#include <gio/gio.h>
-#include <string.h>
+#include <zstd.h>
 
 /* Below this a file of its own would cost more than writing the bytes again with the bundle. */
 #define SMALLEST_PIECE (4 << 10)
 
-/* A chunk is its plain size, in 32 bits, and then a zlib stream. */
-#define HEADER sizeof(uint32_t)
-
 struct pack_writer {
     const struct pack_sink *sink;
-    GConverter *compressor;
+    ZSTD_CCtx *compressor;
     GByteArray *bytes;
     GArray *ends;
 };
@@ -22,29 +18,30 @@ void pack_sink_progress(const struct pack_sink *sink)
         sink->progress(sink->data);
 }
 
-struct pack_writer *pack_writer_create(const struct pack_sink *sink, bool compress)
+struct pack_writer *pack_writer_create(const struct pack_sink *sink)
 {
     struct pack_writer *writer = g_new(struct pack_writer, 1);
     *writer = (struct pack_writer){
         .sink = sink,
-        .compressor = G_CONVERTER(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, compress)),
+        .compressor = ZSTD_createCCtx(),
         .bytes = g_byte_array_new(),
         .ends = g_array_new(false, false, sizeof(uint32_t)),
     };
+    if (!writer->compressor)
+        g_error("out of memory");
+    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, true);
     return writer;
 }
 
 void pack_writer_add(struct pack_writer *writer, const void *data, size_t size)
 {
-    uint32_t plain = size;
-    size_t room = size + size / 4 + 64, taken, made;
-    size_t start = g_byte_array_append(writer->bytes, (const uint8_t *)&plain, HEADER)->len;
+    size_t start = writer->bytes->len, room = ZSTD_compressBound(size);
     g_byte_array_set_size(writer->bytes, start + room);
-    g_converter_reset(writer->compressor);
-    GConverterResult result =
-        g_converter_convert(writer->compressor, data, size, writer->bytes->data + start, room,
-                            G_CONVERTER_INPUT_AT_END, &taken, &made, NULL);
-    g_assert(result == G_CONVERTER_FINISHED);
+    size_t made = ZSTD_compress2(writer->compressor, writer->bytes->data + start, room, data, size);
+    /* With that much room, only memory can run out; GLib gives up on that too. */
+    if (ZSTD_isError(made))
+        g_error("%s", ZSTD_getErrorName(made));
     uint32_t end = g_byte_array_set_size(writer->bytes, start + made)->len;
     g_array_append_val(writer->ends, end);
     pack_sink_progress(writer->sink);
@@ -68,7 +65,7 @@ GVariant *pack_writer_record(struct pack_writer *writer)
 
 void pack_writer_destroy(struct pack_writer *writer)
 {
-    g_object_unref(writer->compressor);
+    ZSTD_freeCCtx(writer->compressor);
     g_clear_pointer(&writer->bytes, g_byte_array_unref);
     g_array_unref(writer->ends);
     g_free(writer);
@@ -89,7 +86,7 @@ bool pack_init(struct pack *pack, GVariant *record, GHashTable *pieces)
 
     size_t start = 0;
     for (size_t i = 0; i < pack->count; start = pack->ends[i++])
-        if (pack->ends[i] <= start + HEADER || pack->ends[i] - start > (size_t)2 * PACK_MAX_CHUNK)
+        if (pack->ends[i] <= start || pack->ends[i] - start > (size_t)2 * PACK_MAX_CHUNK)
             return false;
     return start == (pack->piece ? piece_size(pack->piece) : g_variant_get_size(pack->bytes));
 }
@@ -101,20 +98,13 @@ void pack_finish(struct pack *pack)
     g_clear_pointer(&pack->piece, piece_unref);
 }
 
-static GBytes *inflate_chunk(const uint8_t *chunk, size_t size)
+static GBytes *expand_chunk(const uint8_t *chunk, size_t size)
 {
-    uint32_t plain;
-    memcpy(&plain, chunk, HEADER);
+    unsigned long long plain = ZSTD_getFrameContentSize(chunk, size);
     if (plain == 0 || plain > PACK_MAX_CHUNK)
         return NULL;
-
-    g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
     g_autofree void *data = g_malloc(plain);
-    size_t taken, made;
-    GConverterResult result =
-        g_converter_convert(G_CONVERTER(zlib), chunk + HEADER, size - HEADER, data, plain,
-                            G_CONVERTER_INPUT_AT_END, &taken, &made, NULL);
-    if (result != G_CONVERTER_FINISHED || made != plain)
+    if (ZSTD_decompress(data, plain, chunk, size) != plain)
         return NULL;
     return g_bytes_new_take(g_steal_pointer(&data), plain);
 }
@@ -124,10 +114,10 @@ GBytes *pack_read(const struct pack *pack, size_t index)
     size_t start = index ? pack->ends[index - 1] : 0;
     size_t size = pack->ends[index] - start;
     if (!pack->piece)
-        return inflate_chunk((const uint8_t *)g_variant_get_data(pack->bytes) + start, size);
+        return expand_chunk((const uint8_t *)g_variant_get_data(pack->bytes) + start, size);
 
     g_autoptr(GBytes) stored = piece_read(pack->piece, start, size);
-    GBytes *chunk = stored ? inflate_chunk(g_bytes_get_data(stored, NULL), size) : NULL;
+    GBytes *chunk = stored ? expand_chunk(g_bytes_get_data(stored, NULL), size) : NULL;
     if (!chunk)
         piece_mark_damaged(pack->piece);
     return chunk;

@@ -1,4 +1,4 @@
-/* A numbered series of compressed chunks, each readable alone: the strips of a picture, the blocks
+/* A numbered series of Zstandard frames, each readable alone: the strips of a picture, the blocks
  * of a text, the shapes of glyphs. A small pack lies inside its record, a large one in a piece. */
 #pragma once
 
@@ -23,8 +23,7 @@ void pack_sink_progress(const struct pack_sink *sink);
 
 struct pack_writer;
 
-/* Chunks that are compressed already are only given a checksum. */
-struct pack_writer *pack_writer_create(const struct pack_sink *sink, bool compress);
+struct pack_writer *pack_writer_create(const struct pack_sink *sink);
 void pack_writer_add(struct pack_writer *writer, const void *data, size_t size);
 /* Returns a floating record. Nothing may be added afterwards. */
 GVariant *pack_writer_record(struct pack_writer *writer);

@@ -66,7 +66,7 @@ static int compare_ids(const void *left, const void *right)
 
 GVariant *shapes_record(GHashTable *shapes, const struct pack_sink *sink)
 {
-    g_autoptr(pack_writer_t) writer = pack_writer_create(sink, true);
+    g_autoptr(pack_writer_t) writer = pack_writer_create(sink);
     g_autoptr(GList) ids = g_list_sort(g_hash_table_get_keys(shapes), compare_ids);
     GVariantBuilder index;
     g_variant_builder_init(&index, G_VARIANT_TYPE("at"));

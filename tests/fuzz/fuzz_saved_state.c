@@ -45,7 +45,7 @@ static void try_as_manifest(struct painter *painter, GBytes *bytes)
 
 static GVariant *pack_of(const void *data, size_t size)
 {
-    g_autoptr(pack_writer_t) writer = pack_writer_create(NULL, false);
+    g_autoptr(pack_writer_t) writer = pack_writer_create(NULL);
     pack_writer_add(writer, data, size);
     return pack_writer_record(writer);
 }
