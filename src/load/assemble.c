@@ -32,7 +32,7 @@ static GVariant *read_show(struct reading *reading, GError **error)
     if (reading->problems->len > 0)
         return reject(reading->problems, error);
 
-    reading_approach(reading, reading->settings->path, NULL);
+    reading_announce(reading, reading->settings->path);
     /* This may store a piece, so it comes before the list of them. */
     GVariant *shapes = typesetter_shapes(reading->typesetter);
     return g_variant_new(

@@ -226,7 +226,8 @@ static bool add_folder(struct running_order *order, struct draft draft, GError *
 {
     struct reading *reading = draft.reading;
     const char *folder = draft.settings.folder;
-    reading_approach(reading, folder, NULL);
+    if (!reading_approach(reading, folder, error))
+        return false;
     g_auto(GStrv) names = folder_list(folder, SCHEMA_MAX_MESSAGES - order->count, error);
     size_t before = order->count;
     reading->dropped = true;
@@ -270,7 +271,7 @@ GVariant *messages_read(struct reading *reading)
     for (guint i = 0; i < settings->messages->len; i++) {
         const struct message_settings *entry = settings->messages->pdata[i];
         reading->line = entry->line;
-        reading_approach(reading, settings->path, NULL);
+        reading_announce(reading, settings->path);
         struct draft draft = {reading, *entry, i,
                               .composer = {reading->typesetter, usual, &entry->look}};
         if (!g_str_equal(entry->look.font, settings->crawl.look.font))

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "config/file.h"
+#include "load/links.h"
 #include "load/manifest.h"
 #include "page/fonts.h"
 #include "page/picture.h"
@@ -67,6 +68,8 @@ void reading_init(struct reading *reading, const struct settings *settings, GVar
         .passed_over = table_of(g_free),
     };
     read_order(reading, order);
+    struct stat status;
+    reading->owner = stat(settings->path, &status) == 0 ? status.st_uid : 0;
     g_hash_table_add(reading->sources, g_strdup(settings->path));
     reading_hash(reading, settings->digest);
 }
@@ -122,15 +125,20 @@ void reading_hash(struct reading *reading, const char *text)
     g_checksum_update(reading->hash, (const uint8_t *)text, (gssize)strlen(text) + 1);
 }
 
+void reading_announce(struct reading *reading, const char *path)
+{
+    g_autofree char *place = placed(reading, "");
+    reading->reporter->step(reading->reporter->sink.data, path, place, reading->dropped);
+}
+
 bool reading_approach(struct reading *reading, const char *path, GError **error)
 {
     g_hash_table_add(reading->sources, g_strdup(path));
     const char *reason = reading->dropped ? g_hash_table_lookup(reading->passed_over, path) : NULL;
     if (reason)
         return fail(error, "%s %s", path, reason);
-    g_autofree char *place = placed(reading, "");
-    reading->reporter->step(reading->reporter->sink.data, path, place, reading->dropped);
-    return true;
+    reading_announce(reading, path);
+    return links_check(path, reading->owner, error);
 }
 
 static GBytes *read_file(const struct reading *reading, const char *path, size_t limit,

@@ -1,6 +1,8 @@
 /* One reading of a show's files, in the child: what was read, what was wrong, and its digest. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "config/settings.h"
 #include "page/import.h"
 #include "page/typesetter.h"
@@ -24,6 +26,7 @@ struct reading {
     GHashTable *sources, *pieces, *fonts;
     GHashTable *stamps, *pictures, *old_stamps, *old_pictures, *passed_over;
     size_t text_bytes;
+    uid_t owner; /* of the config */
 
     /* What is being read now. */
     int line;
@@ -44,7 +47,10 @@ void reading_warn_of_missing(struct reading *reading, const char *path);
 /* Adds to the content hash. NULL counts as "". */
 void reading_hash(struct reading *reading, const char *text);
 
-/* Call before touching `path`. Fails if that has already crashed or hung an attempt. */
+/* A crash or a hang from now on is put down to `path`. */
+void reading_announce(struct reading *reading, const char *path);
+/* Call before touching `path`. Fails if that has already crashed or hung an attempt, or if it
+ * leads through someone else's link. */
 bool reading_approach(struct reading *reading, const char *path, GError **error);
 
 /* Errors from these start with the path. */

@@ -2,6 +2,7 @@
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,22 @@ def test_unchanged_picture_is_not_decoded_again(write_config, state):
         assert daemon.status()["last_error"] is None
         write_config('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 8"/>', "b.svg")
         assert "librsvg2-common" in daemon.ctl("reload", status=1).stderr
+
+
+def test_picture_that_keeps_its_size_and_time_is_still_seen_to_change(write_config):
+    first, second = (encoded(noise(SIZE, seed), compress_level=0) for seed in (1, 2))
+    assert len(first) == len(second)
+    picture = write_config(first, "a.png")
+    before = picture.stat()
+    with Daemon(write_config(bare(CARD))) as daemon:
+        wait_until(lambda: time.time() > before.st_ctime + 3, "the file's times to be trusted")
+        for _ in range(2):
+            daemon.ctl("reload")
+        old = daemon.status()["content_hash"]
+        picture.write_bytes(second)
+        os.utime(picture, ns=(before.st_atime_ns, before.st_mtime_ns))
+        daemon.ctl("reload")
+        assert daemon.status()["content_hash"] != old
 
 
 def test_piece_that_rots_or_vanishes_is_made_again(write_config, picture, state):

@@ -154,6 +154,19 @@ def test_links_dropped_in_a_folder_are_not_followed(check, write_config, tmp_pat
     assert len(running_order(check(bare('file = "drop/soft-private.txt";')))) == 1
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make a link for another user")
+def test_named_file_cannot_be_swapped_for_someone_elses_link(check, write_config, tmp_path):
+    write_config("Private", "private/a.txt")
+    links = {"menu.txt": "private/a.txt", "lunch": "private", "mine.txt": "lunch/a.txt"}
+    for name, target in links.items():
+        (tmp_path / name).symlink_to(target)
+    config = bare('file = "menu.txt";', 'folder = "lunch";', 'file = "mine.txt";')
+    assert len(running_order(check(config))) == 3
+    for name in "menu.txt", "lunch":
+        os.lchown(tmp_path / name, 4321, 4321)
+    assert check(config, status=1).stderr.count("is a link that another user made") == 3
+
+
 def test_dropped_svg_cannot_show_another_file(render_frames, write_config, tmp_path):
     """The last drawing holds its picture itself, and proves that such a picture would show."""
     picture = write_config(plain(GREEN), "drop/.private.png")
