@@ -60,14 +60,18 @@ def quick_status(daemon):
         return {}
 
 
-def row(name, action, before=lambda: None, repeats=REPEATS):
-    times = []
+def row(name, daemon, action, before=lambda: None, repeats=REPEATS):
+    """Drops are counted until any fade is over."""
+    times, dropped = [], 0
     for _ in range(repeats):
         before()
+        dropped -= quick_status(daemon).get("dropped", 0)
         began = time.perf_counter()
         action()
         times.append(1000 * (time.perf_counter() - began))
-    print(f"  {name:46}{statistics.median(times):9.1f}{max(times):9.1f}", flush=True)
+        time.sleep(1 if "edited" in name else 0.1)
+        dropped += quick_status(daemon)["dropped"]
+    print(f"  {name:46}{statistics.median(times):10.1f}{max(times):10.1f}{dropped:9}", flush=True)
 
 
 def time_show(title, config):
@@ -93,20 +97,19 @@ def time_show(title, config):
         daemon.ctl("alert", f"Closing at {time.time_ns()}")
         read_answer(daemon.send(b'{"verb": "screenshot"}'))
 
-    print(f"{title:48}{'median':>9}{'most':>9} ms")
+    print(f"{title:48}{'median ms':>10}{'most ms':>10}{'dropped':>9}")
     state = config.parent / "state"
     with Daemon(config, MODE, state) as daemon:
-        row("start to first frame, nothing kept", first_frame, stop_and_forget, 3)
-        row("start to first frame, show kept", first_frame, stop, 5)
+        row("start to first frame, nothing kept", daemon, first_frame, stop_and_forget, 3)
+        row("start to first frame, show kept", daemon, first_frame, stop, 5)
         daemon.wait_for(loading=False, in_intro=False)
-        dropped = daemon.status()["dropped"]
-        row("reload, one text edited", lambda: daemon.ctl("reload"), edit)
-        row("alert, until a frame has it", alert_to_frame, lambda: daemon.ctl("alert", "--clear"))
+        row("reload, one text edited", daemon, lambda: daemon.ctl("reload"), edit)
+        row("alert, until a frame has it", daemon, alert_to_frame,
+            lambda: daemon.ctl("alert", "--clear"))
         for words in ("reload", "reload --dry-run", "alert Closed", "alert --clear", "status",
                       "status --json", "status --prometheus", "next", "previous", "pause", "resume",
                       f"screenshot -o {daemon.folder}/shot.png", "intro", "screen auto"):
-            row(words.split(" -o")[0], lambda: daemon.ctl(*words.split()), lambda: time.sleep(0.1))
-        print(f"  frames dropped during all of that: {daemon.status()['dropped'] - dropped}")
+            row(words.split(" -o")[0], daemon, lambda: daemon.ctl(*words.split()))
 
 
 def processor_seconds(pid):
