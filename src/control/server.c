@@ -6,12 +6,26 @@
 #include "base/log.h"
 #include "control/socket.h"
 
-/* Past this many, a new client displaces the one that has dawdled longest. */
-#define MAX_CLIENTS 64
 #define PATIENCE_SECONDS 10
 #define ACCEPT_RETRY_MS 200
 /* Frames come first. */
 #define CLIENT_PRIORITY (G_PRIORITY_DEFAULT + 10)
+
+/* Each kind of wait has a queue of its own, so that no crowd can keep out an alert. */
+enum wait {
+    WAIT_FOR_REQUEST,
+    WAIT_FOR_VERDICT,
+    WAIT_FOR_PIXELS,
+    WAIT_TO_SEND,
+    WAIT_TO_SEND_PIXELS,
+    WAIT_KINDS,
+};
+
+/* Where it is the client that is slow, a newcomer displaces the oldest. Otherwise it is refused. */
+static const unsigned most_waiting[WAIT_KINDS] = {
+    [WAIT_FOR_REQUEST] = 64, [WAIT_FOR_VERDICT] = 64,   [WAIT_FOR_PIXELS] = 4,
+    [WAIT_TO_SEND] = 16,     [WAIT_TO_SEND_PIXELS] = 4,
+};
 
 struct server {
     char *path;
@@ -20,11 +34,12 @@ struct server {
     struct fault fault;
     request_handler handler;
     void *data;
-    GQueue calls; /* oldest first */
+    GQueue calls[WAIT_KINDS]; /* oldest first */
 };
 
 struct call {
     struct server *server; /* NULL once it has gone */
+    enum wait wait;
     GSocket *socket;
     unsigned source; /* 0 while the handler has the call */
     GByteArray *request;
@@ -43,12 +58,27 @@ static unsigned watch_socket(GSocket *socket, GIOCondition condition, GSocketSou
 static void call_destroy(struct call *call)
 {
     if (call->server)
-        g_queue_remove(&call->server->calls, call);
+        g_queue_remove(&call->server->calls[call->wait], call);
     g_clear_handle_id(&call->source, g_source_remove);
     g_object_unref(call->socket);
     g_byte_array_unref(call->request);
     g_queue_clear_full(&call->unsent, (GDestroyNotify)g_bytes_unref);
     g_free(call);
+}
+
+static bool is_full(const struct server *server, enum wait wait)
+{
+    return server->calls[wait].length >= most_waiting[wait];
+}
+
+static void enqueue(struct call *call, enum wait wait)
+{
+    struct server *server = call->server;
+    g_queue_remove(&server->calls[call->wait], call);
+    if (is_full(server, wait))
+        call_destroy(g_queue_peek_head(&server->calls[wait]));
+    call->wait = wait;
+    g_queue_push_tail(&server->calls[wait], call);
 }
 
 static bool would_block(const GError *error)
@@ -89,15 +119,31 @@ void call_reply(struct call *call, json_t *reply, GBytes *pixels)
     if (pixels)
         g_queue_push_tail(&call->unsent, g_bytes_ref(pixels));
 
-    if (send_some(call) && call->server)
-        call->source = watch_socket(call->socket, G_IO_OUT, on_writable, call);
-    else
+    if (!send_some(call) || !call->server) {
         call_destroy(call);
+        return;
+    }
+    enqueue(call, pixels ? WAIT_TO_SEND_PIXELS : WAIT_TO_SEND);
+    call->source = watch_socket(call->socket, G_IO_OUT, on_writable, call);
 }
 
 void call_refuse(struct call *call, const char *why)
 {
     call_reply(call, json_pack("{s:o}", "error", json_text(why)), NULL);
+}
+
+static void hand_over(struct call *call, const struct request *request)
+{
+    struct server *server = call->server;
+    if (request->verb == VERB_RELOAD || request->verb == VERB_SCREENSHOT) {
+        enum wait wait = request->verb == VERB_RELOAD ? WAIT_FOR_VERDICT : WAIT_FOR_PIXELS;
+        if (is_full(server, wait)) {
+            call_refuse(call, "too many such commands are waiting already; try again");
+            return;
+        }
+        enqueue(call, wait);
+    }
+    server->handler(request, call, server->data);
 }
 
 static void handle_request(struct call *call)
@@ -107,7 +153,7 @@ static void handle_request(struct call *call)
     g_autoptr(GError) error = NULL;
     const char *bytes = call->request->len ? (const char *)call->request->data : "";
     if (request_parse(&request, bytes, call->request->len, &error))
-        call->server->handler(&request, call, call->server->data);
+        hand_over(call, &request);
     else
         call_refuse(call, error->message);
     request_finish(&request);
@@ -129,20 +175,6 @@ static gboolean on_readable(GSocket *socket, G_GNUC_UNUSED GIOCondition conditio
     return G_SOURCE_CONTINUE;
 }
 
-static bool make_room(struct server *server)
-{
-    if (server->calls.length < MAX_CLIENTS)
-        return true;
-    for (GList *link = server->calls.head; link; link = link->next) {
-        struct call *call = link->data;
-        if (call->source) {
-            call_destroy(call);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void admit(struct server *server, GSocket *socket)
 {
     struct call *call = g_new0(struct call, 1);
@@ -150,13 +182,9 @@ static void admit(struct server *server, GSocket *socket)
     call->request = g_byte_array_new();
     g_socket_set_blocking(socket, false);
     g_socket_set_timeout(socket, PATIENCE_SECONDS);
-    if (!make_room(server)) {
-        call_refuse(call, "too many commands are waiting for the daemon; try again");
-        return;
-    }
     call->server = server;
     call->source = watch_socket(socket, G_IO_IN, on_readable, call);
-    g_queue_push_tail(&server->calls, call);
+    enqueue(call, WAIT_FOR_REQUEST);
 }
 
 static gboolean retry_accepting(void *server)
@@ -204,10 +232,12 @@ void server_destroy(struct server *server)
 {
     if (!server)
         return;
-    for (struct call *call; (call = g_queue_pop_head(&server->calls));) {
-        call->server = NULL;
-        if (call->source)
-            call_destroy(call);
+    for (int wait = 0; wait < WAIT_KINDS; wait++) {
+        for (struct call *call; (call = g_queue_pop_head(&server->calls[wait]));) {
+            call->server = NULL;
+            if (call->source)
+                call_destroy(call);
+        }
     }
     g_clear_handle_id(&server->source, g_source_remove);
     unlink(server->path);

@@ -7,7 +7,8 @@ struct server;
 /* A client that awaits its answer. */
 struct call;
 
-/* Must lead to one call_reply() or call_refuse(), now or later. `request` is borrowed. */
+/* Must call call_reply() or call_refuse() once; only for a reload or a screenshot may that be
+ * later. `request` is borrowed. */
 typedef void (*request_handler)(const struct request *request, struct call *call, void *data);
 
 /* Clients wait in the kernel's queue until server_start(). */

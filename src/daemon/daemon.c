@@ -69,7 +69,7 @@ static gboolean on_hangup(void *data)
 static void on_press(const struct press *press, void *data)
 {
     struct sign *sign = data;
-    if (sign->terminal && asks_to_quit(press)) {
+    if (sign->by_hand && asks_to_quit(press)) {
         on_quit(sign);
         return;
     }
@@ -137,7 +137,8 @@ static void sign_start(struct sign *sign)
     sign->reloader = reloader_create(options->config_path, options->state_directory, &listener);
     sign->alert = alert_create(options->state_directory, on_alert, sign);
     sign->service = service_create(is_alive, sign);
-    if (!service_is_managed())
+    sign->by_hand = !service_is_managed() && terminal_is_attached();
+    if (sign->by_hand)
         sign->terminal = terminal_create(on_quit, sign);
 }
 

@@ -11,7 +11,8 @@
 struct sign {
     const struct daemon_options *options;
     int64_t started_ns;
-    bool stopping;
+    bool by_hand, stopping;
+    struct terminal *terminal; /* may be NULL */
     struct service *service;
     struct server *server;
     struct reloader *reloader;
@@ -21,8 +22,6 @@ struct sign {
     struct players *players;
     struct outputs *outputs;
     struct input *input; /* NULL on a display in memory */
-    /* NULL unless the daemon was run by hand. */
-    struct terminal *terminal;
 };
 
 /* Brings the screens' power, the hold on input devices and systemd's status up to date. */

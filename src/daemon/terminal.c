@@ -1,7 +1,7 @@
 #include "daemon/terminal.h"
 
+#include <fcntl.h>
 #include <glib-unix.h>
-#include <stdbool.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -11,6 +11,14 @@ struct terminal {
     GSourceFunc quit;
     void *data;
 };
+
+bool terminal_is_attached(void)
+{
+    int fd = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd >= 0)
+        close(fd);
+    return fd >= 0;
+}
 
 /* A background job that reads or sets its terminal is stopped. */
 static bool is_in_foreground(void)

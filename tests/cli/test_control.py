@@ -159,8 +159,11 @@ def test_garbled_requests_are_refused(daemon):
 def test_silent_and_deaf_clients_hold_up_nobody(write_config):
     with Daemon(write_config(show()), size="640x360") as daemon, contextlib.ExitStack() as clients:
         before = daemon.descriptors()
-        deaf = clients.enter_context(daemon.send(b'{"verb": "screenshot"}'))
-        assert deaf.recv(1) == b"{"
+        for _ in range(12):
+            deaf = clients.enter_context(daemon.send(b'{"verb": "screenshot"}'))
+            assert deaf.recv(8) == b'{"width"'
+        assert daemon.descriptors() <= before + 4
+        assert daemon.screenshot().shape == (360, 640, 3)
         for _ in range(200):
             clients.enter_context(daemon.connect()).sendall(b'{"verb":')
         daemon.send(b'{"verb": "reload"}').close()

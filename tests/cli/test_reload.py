@@ -83,6 +83,18 @@ def test_requests_during_a_load_share_one_more(write_config, gate):
         assert daemon.wait_for(loading=False)["generation"] == 3
 
 
+def test_crowd_waiting_on_a_stuck_load_keeps_out_no_alert(write_config, gate):
+    with Daemon(write_config(show()), env=gate.env) as daemon:
+        gate.path.touch()
+        clients = [daemon.send(b'{"verb": "reload"}') for _ in range(100)]
+        assert "too many" in read_answer(clients.pop())[0]["error"]
+        daemon.ctl("alert", "Still heard")
+        gate.path.unlink()
+        assert "content_hash" in read_answer(clients[0])[0]
+        for client in clients:
+            client.close()
+
+
 def test_reload_keeps_the_place_and_does_not_replay_the_intro(write_config):
     def config(third):
         return ('intro = { duration = 600; }; crawl = { speed = 1; };\n'

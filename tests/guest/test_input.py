@@ -121,10 +121,10 @@ def test_keyboard_goes_with_the_display_to_another_console(guest, service):
     service.wait_for(message="B")
 
 
-def test_by_hand_on_a_console_q_quits(guest):
+def test_by_hand_on_a_console_q_quits_even_with_input_redirected(guest):
     guest.put("/run/sign.conf", letters())
     guest.run("(env -u INVOCATION_ID -u NOTIFY_SOCKET openvt -c 9 -s -w -- sh -c "
-              "'crawld -c /run/sign.conf 2>/run/sign.log; echo $? >/run/code') &")
+              "'crawld -c /run/sign.conf </dev/null 2>/run/sign.log; echo $? >/run/code') &")
     Service(guest).wait_for(state="playing")
     wait_until(lambda: guest.succeeds("grep -q Keyboard /run/sign.log"))
     guest.press("q")
