@@ -80,7 +80,7 @@ static void give_up_for_now(struct output *output)
 {
     /* Probing on each try would disturb the screens that work. */
     if (!output->fault || output->fault->code != output->job.error->code)
-        output->host->failed(output->host);
+        output->host->doubted(output->host);
     g_clear_error(&output->fault);
     output->fault = g_steal_pointer(&output->job.error);
     output->needs_modeset = true;
@@ -182,6 +182,9 @@ static void on_shown(void *data)
         output->has_shown = true;
         output->failures = 0;
         g_clear_error(&output->fault);
+        if (output->needs_survey)
+            output->host->doubted(output->host);
+        output->needs_survey = false;
     } else {
         count_dropped(output, 1);
         count_failure(output);
@@ -313,7 +316,11 @@ void output_observe(struct output *output, const struct sighting *sighting)
         output->modes = g_array_copy(sighting->modes);
         output->needs_ranking = true;
     }
-    output->needs_modeset |= sighting->stale;
+    /* Events come in bursts: the modeset under way may be the cure for this very one. */
+    if (output->has_shown)
+        output->needs_modeset |= sighting->stale;
+    else
+        output->needs_survey |= sighting->stale;
     if (changed)
         output_poke(output);
 }

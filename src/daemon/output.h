@@ -18,7 +18,7 @@ struct output_host {
     int screens; /* connected and enabled */
     uint64_t frames, dropped;
     void (*changed)(struct output_host *host);
-    void (*failed)(struct output_host *host);
+    void (*doubted)(struct output_host *host); /* asks for a new survey */
     void (*retired)(struct output_host *host, struct output *output);
 };
 
@@ -44,7 +44,7 @@ struct output {
     GArray *modes; /* empty while disconnected */
     int orientation;
     struct screen_settings settings; /* owns `messages`; `connector` is NULL */
-    bool needs_ranking, needs_modeset, retiring;
+    bool needs_ranking, needs_modeset, needs_survey, retiring;
 
     /* What is. */
     enum {

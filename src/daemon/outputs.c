@@ -134,7 +134,7 @@ static void on_changed(struct output_host *host)
         outputs->notice = g_idle_add_full(G_PRIORITY_DEFAULT, on_notice, outputs, NULL);
 }
 
-static void on_failed(struct output_host *host)
+static void on_doubted(struct output_host *host)
 {
     struct outputs *outputs = (struct outputs *)host;
     if (outputs->display)
@@ -221,7 +221,7 @@ struct outputs *outputs_create(struct bundle *bundle, const struct mode_request 
     outputs->host = (struct output_host){
         .listener = *listener,
         .changed = on_changed,
-        .failed = on_failed,
+        .doubted = on_doubted,
         .retired = on_retired,
     };
     outputs->all = g_ptr_array_new();

@@ -90,10 +90,10 @@ class Screens(Service):
         path = self.guest.run(f"ls -d /sys/bus/pci/drivers/{driver}/*/drm/card*").stdout
         return int(path.split("card")[-1])
 
-    def add_bochs(self):
+    def add_bochs(self, name="bochs"):
         """QEMU aborts if this kind of card returns to a slot that it has left."""
         self.slot -= 1
-        self.guest.qmp("device_add", driver="bochs-display", id="bochs", addr=f"{self.slot:x}",
+        self.guest.qmp("device_add", driver="bochs-display", id=name, addr=f"{self.slot:x}",
                        xres=800, yres=600)
 
     def remove_bochs(self):

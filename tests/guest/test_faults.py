@@ -38,22 +38,22 @@ def test_a_bad_link_and_a_replug_too_quick_to_see_each_get_a_full_modeset(guest,
     screens.play(shim=True)
     screens.await_card()
     screens.fault("bad-link")
-    guest.run("udevadm trigger -c change /dev/dri/card0")
-    wait_until(lambda: modesets(screens) == ["on", "off", "on"], "a modeset")
+    guest.run("udevadm trigger -s drm -c change")
+    wait_until(lambda: modesets(screens)[:3] == ["on", "off", "on"], "a modeset")
     screens.await_card()
     screens.mend("bad-link")
 
-    # Events that follow a modeset are taken for the television's answer to it, so several come.
     screens.fault("hung-probe", 0)
     guest.run("udevadm trigger -s drm -c change")
     screens.await_log("shim: hung-probe")
-    guest.run("sleep 5")
+    guest.run("sleep 5")  # An event sooner after a modeset is taken for the screen's answer to it.
+    before = len(modesets(screens))
     cables.unplug(guest)
     guest.run("until grep -q disconnected /sys/class/drm/card0-Virtual-1/status; do sleep .1; done")
     cables.plug(guest, VGA)
     guest.run("until grep -q ^connected /sys/class/drm/card0-Virtual-1/status; do sleep .1; done")
     screens.mend("hung-probe")
-    wait_until(lambda: modesets(screens)[3:] == ["off", "on"], "another modeset")
+    wait_until(lambda: modesets(screens)[before:][:2] == ["off", "on"], "another modeset")
     screens.await_card()
     assert "unplugged" not in screens.journal()
 

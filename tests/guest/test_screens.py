@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import cables
-import machine
 from screens import CARD, CRAWL, VGA
 from support import near, read_picture, wait_until
 
@@ -144,15 +143,17 @@ def test_auto_steps_down_from_4k_on_a_slow_board_and_a_set_mode_overrides_it(gue
     wait_until(lambda: guest.screendump().shape == (2160, 3840, 3), "4K", interval=0.5)
 
 
-def test_a_panel_that_the_kernel_calls_sideways_is_upright(guest, screens, monkeypatch):
-    monkeypatch.setattr(machine, "KERNEL_OPTIONS", machine.KERNEL_OPTIONS +
-                        " video=Virtual-1:panel_orientation=right_side_up")
-    guest.reboot()
-    screens.play()
-    screens.await_picture(np.rot90(screens.expected(VGA[::-1]), -1))
-    screens.change("rotate = 270;")
-    screens.write()
-    screens.await_card()
+def test_panels_that_the_kernel_calls_sideways_are_upright(guest, screens):
+    """The kernel's options say that Virtual-4 is right side up, and Virtual-5 left side up."""
+    screens.play('mode = "640x480";')
+    for count, name in enumerate(("plain", "right", "left"), start=2):
+        screens.add_bochs(name)
+        screens.await_state("playing", screens=count)
+    portrait, landscape = screens.expected(VGA[::-1]), screens.expected(VGA)
+    screens.await_picture(np.rot90(portrait, -1), device="right")
+    screens.await_picture(np.rot90(portrait, 1), device="left")
+    screens.change('mode = "640x480"; rotate = 270;')
+    screens.await_picture(landscape, device="right")
 
 
 def test_the_television_follows_over_cec(guest, screens):
