@@ -107,6 +107,9 @@ class Screens(Service):
         self.guest.run("cd /sys/bus/virtio && basename $(dirname $(grep -l 0x0010 "
                        f"devices/*/device)) >drivers/virtio_gpu/{verb}")
 
+    def heap_kib(self):
+        return int(self.guest.run("grep RssAnon /proc/$(pidof -s crawld)/status").stdout.split()[1])
+
     def usage(self):
         """What must not grow: descriptors, mappings of cards, threads, and framebuffers."""
         pid = self.pid()

@@ -1,5 +1,4 @@
 """Cables, cards and other programs come and go; one process plays throughout."""
-import os
 import time
 
 import cables
@@ -8,11 +7,11 @@ from support import wait_until
 
 pytest_plugins = ["screens"]
 
-SOAK = bool(os.environ.get("CRAWLD_SOAK"))
-REPLUGS, REMOVALS = (100, 20) if SOAK else (10, 3)
+# The C library's heaps settle within this. One lost buffer would be far more.
+SLACK_KIB = 1024
 
 
-def test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screens):
+def test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screens, times=6):
     cables.plug(guest, VGA)  # QEMU passes on changes only, and starts out with no size.
     cables.unplug(guest)
     screens.play()
@@ -20,27 +19,30 @@ def test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screen
     pid = screens.pid()
     sizes = VGA, (720, 400)
     pictures = [screens.expected(size) for size in sizes]
-    usage = None
-    for turn in range(REPLUGS):
+    usage, memory = None, []
+    for turn in range(times):
         cables.plug(guest, sizes[turn % 2])
         screens.await_picture(pictures[turn % 2])
         usage = usage or screens.usage()
+        memory.append(screens.heap_kib())
         cables.unplug(guest)
         screens.await_state("waiting", "no screen is connected")
     cables.plug(guest, VGA)
     screens.await_picture(pictures[0])
     wait_until(lambda: screens.usage() == usage, "the same use of resources")
     assert screens.pid() == pid
+    print(f"heap after each replug, in KiB: {memory}")
+    assert min(memory[-2:]) < max(memory[:times // 2]) + SLACK_KIB
 
 
-def test_cards_may_come_late_vanish_and_be_replaced(guest, screens):
+def test_cards_may_come_late_vanish_and_be_replaced(guest, screens, times=2):
     screens.virtio("unbind")
     guest.run("modprobe vgem")
     screens.play(messages=CRAWL)
     screens.await_state("waiting", "no display device")
     pid = screens.pid()
     usage = None
-    for _ in range(REMOVALS):
+    for _ in range(times):
         screens.add_bochs()
         screens.await_crawl(device="bochs")
         usage = usage or screens.usage()
@@ -103,9 +105,9 @@ def test_vkms_is_followed_refresh_by_refresh_across_reloads(guest, screens):
     guest.run("modprobe vkms")
     screens.play('mode = "640x480@60";', CRAWL, shim=True)
     screens.await_state("playing")
-    for turn in range(3):
+    for turn in range(2):
         screens.change('mode = "640x480@60";', CRAWL.replace("hall", f"hall {turn}"))
         status = screens.await_frames(30)
-    # How many are dropped depends on the host; tests/bench/screens.py measures that.
+    # How many are dropped depends on the host; soak_screens.py rules the host out.
     assert status["frames"] <= 60 * (status["uptime_seconds"] + 1)
     assert screens.journal().count("shim: on") == 1
