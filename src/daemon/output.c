@@ -340,6 +340,8 @@ void output_configure(struct output *output, const struct screen_settings *setti
 
 void output_retire(struct output *output)
 {
+    if (output_is_connected(output))
+        log_info("%s: no longer available", output->screen->connector);
     output->retiring = true;
     output_shot_refuse_all(output);
     step_at(output, 0);

@@ -61,6 +61,7 @@ void console_restore(void)
         ioctl(STDIN_FILENO, KDSKBMODE, K_UNICODE);
     ioctl(STDIN_FILENO, KDSETMODE, KD_TEXT);
     ioctl(STDIN_FILENO, VT_SETMODE, &(struct vt_mode){.mode = VT_AUTO});
-    /* What was typed at the sign must not reach the shell. */
-    tcflush(STDIN_FILENO, TCIFLUSH);
+    /* What was typed at the sign must not reach the shell. A background job would be stopped. */
+    if (tcgetpgrp(STDIN_FILENO) == getpgrp())
+        tcflush(STDIN_FILENO, TCIFLUSH);
 }

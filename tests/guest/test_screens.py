@@ -122,8 +122,8 @@ def test_crawld_outputs_lists_what_is_there_and_what_would_be_chosen(guest, scre
                  "Virtual-2: not connected", "cannot drive a screen", "Virtio Keyboard (keyboard)"):
         assert line in listing
     assert "group video" in guest.run("runuser -u nobody crawld outputs", status=1).stderr
-    screens.write('device = "/dev/null";')
-    assert "neither a DRM card" in guest.run("crawld outputs", status=1).stderr
+    result = guest.run("crawld outputs -c /missing.conf")
+    assert "would play" in result.stdout and "default settings" in result.stderr
 
     screens.play()
     screens.await_state("playing")
