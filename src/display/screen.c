@@ -49,10 +49,10 @@ const char *screen_remedy(const GError *error)
         [SCREEN_ERROR_NO_SCREEN] = "check the cable, and switch the screen on",
         [SCREEN_ERROR_UNFIT] = "set display.device to \"auto\", a /dev/dri/card or a /dev/fb",
         [SCREEN_ERROR_PERMISSION] = "run as a member of the group video",
-        [SCREEN_ERROR_OWNED] = "stop the desktop or boot splash (systemctl disable --now "
-                               "display-manager), or choose another display.device",
-        [SCREEN_ERROR_CONSOLE] = "switch back with chvt; if a desktop is in front, stop it "
-                                 "(systemctl disable --now display-manager)",
+        [SCREEN_ERROR_OWNED] =
+            "stop the desktop (systemctl disable --now display-manager), or set display.device",
+        [SCREEN_ERROR_CONSOLE] =
+            "switch back with chvt, or stop the desktop if that is what is in front",
         [SCREEN_ERROR_MEMORY] =
             "set a smaller display.mode, or give the driver more memory (cma= at boot)",
         [SCREEN_ERROR_REFUSED] = "set another display.mode; `crawld outputs` lists them",

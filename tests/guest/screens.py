@@ -98,8 +98,8 @@ class Screens(Service):
 
     def remove_bochs(self):
         self.guest.qmp("device_del", id="bochs")
-        wait_until(lambda: "bochs" not in
-                   [child["name"] for child in self.guest.qmp("qom-list", path="/machine/peripheral")],
+        wait_until(lambda: all(child["name"] != "bochs" for child in
+                               self.guest.qmp("qom-list", path="/machine/peripheral")),
                    "the card to leave")
 
     def virtio(self, verb):

@@ -115,6 +115,6 @@ def test_a_slow_small_panel_gets_16_bits_damage_clips_and_an_even_lower_rate(gue
     screens.virtio("bind")
     screens.fault("slow-flips", 20)
     screens.play(f'device = "/dev/dri/card{screens.card_of("virtio-pci")}";', CRAWL, shim=True,
-                  adapt=True)
+                 adapt=True)
     output, = screens.await_state("degraded", "cannot keep up")["outputs"]
     assert output["frame_hz"] <= output["refresh_hz"] / 2

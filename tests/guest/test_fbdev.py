@@ -77,8 +77,8 @@ def test_a_framebuffer_is_chosen_by_name_and_kept_free_of_the_console(guest, scr
     screens.play(messages=CRAWL)
     screens.await_crawl()
     screens.change('device = "/dev/fb0";', CRAWL)
-    screens.wait_for(lambda status: [(output["backend"], output["state"])
-                                         for output in status["outputs"]] == [("fbdev", "playing")])
+    screens.wait_for(lambda status: [each["backend"] for each in status["outputs"]] == ["fbdev"],
+                     state="playing")
     screens.await_crawl()
     screens.change('device = "/dev/fb0";')
     screens.await_card()

@@ -39,7 +39,7 @@ def test_the_show_is_paced_and_exact_and_sleeps(guest, screens, backend):
     guest.run("crawlctl screen off")
     wait_until(lambda: guest.run(power).stdout == "Off\n", "power off")
     wakes = f"cat /proc/{screens.pid()}/task/*/status | awk '/^vol/ {{n += $2}} END {{print n}}'"
-    wait_until(lambda: int(guest.run(f"a=$({wakes}); sleep 1; echo $(($({wakes}) - a))").stdout) < 3,
+    wait_until(lambda: guest.succeeds(f"a=$({wakes}); sleep 1; (($({wakes}) - a < 3))"),
                "a second with no frames")
     guest.run("crawlctl screen on")
     screens.await_crawl()
@@ -166,7 +166,7 @@ def test_the_television_follows_over_cec(guest, screens):
               "(stdbuf -oL cec-ctl -d0 --monitor >/tmp/bus &)")
     wait_until(lambda: heard("Event", 1), "the monitor")
     screens.play()
-    wait_until(lambda: heard(wake, 1) and heard("to all (4 to 15): ACTIVE_SOURCE", 1), "the wake-up")
+    wait_until(lambda: heard(wake, 1) and heard("(4 to 15): ACTIVE_SOURCE", 1), "the wake-up")
     guest.run("crawlctl screen off")
     wait_until(lambda: heard(standby, 1), "standby")
     guest.run("crawlctl screen on")
