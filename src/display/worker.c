@@ -1,18 +1,20 @@
 #include "display/worker.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/clock.h"
-
-#define SETTLE_POLL_US 1000
 
 struct worker {
     GSource source; /* ready when a job has ended */
     pthread_t thread;
-    sem_t started, ended;
+    sem_t started;
+    int ended;              /* an eventfd */
     worker_step work, done; /* `done` is NULL while idle */
     void *data;
 };
@@ -27,17 +29,20 @@ static void *serve(void *data)
         if (!worker->work)
             return NULL;
         worker->work(worker->data);
-        sem_post(&worker->ended);
-        g_source_set_ready_time(&worker->source, 0);
+        eventfd_write(worker->ended, 1);
     }
+}
+
+static bool collect(const struct worker *worker)
+{
+    return eventfd_read(worker->ended, &(eventfd_t){0}) == 0;
 }
 
 static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
                          G_GNUC_UNUSED void *data)
 {
     struct worker *worker = (struct worker *)source;
-    g_source_set_ready_time(source, -1);
-    if (sem_trywait(&worker->ended) == 0) {
+    if (collect(worker)) {
         worker_step done = worker->done;
         worker->done = NULL;
         if (done)
@@ -52,7 +57,8 @@ struct worker *worker_create(const char *name, void *data)
     struct worker *worker = (struct worker *)g_source_new(&functions, sizeof *worker);
     worker->data = data;
     sem_init(&worker->started, 0, 0);
-    sem_init(&worker->ended, 0, 0);
+    worker->ended = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    g_source_add_unix_fd(&worker->source, worker->ended, G_IO_IN);
     /* Else GLib takes the source off the loop around each dispatch, and wakes the loop for it. */
     g_source_set_can_recurse(&worker->source, TRUE);
     g_source_attach(&worker->source, NULL);
@@ -61,7 +67,7 @@ struct worker *worker_create(const char *name, void *data)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&worker->thread, NULL, serve, worker);
+    int failure = worker->ended < 0 ? errno : pthread_create(&worker->thread, NULL, serve, worker);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failure)
         g_error("cannot start a thread: %s", g_strerror(failure));
@@ -77,8 +83,8 @@ void worker_destroy(struct worker *worker)
     sem_post(&worker->started);
     pthread_join(worker->thread, NULL);
     sem_destroy(&worker->started);
-    sem_destroy(&worker->ended);
     g_source_destroy(&worker->source);
+    close(worker->ended);
     g_source_unref(&worker->source);
 }
 
@@ -100,10 +106,11 @@ bool worker_settle(struct worker *worker, int64_t deadline_ns)
     if (!worker_is_busy(worker))
         return true;
     worker->done = NULL;
-    while (sem_trywait(&worker->ended) != 0) {
-        if (clock_now_ns() > deadline_ns)
+    while (!collect(worker)) {
+        int64_t left_ms = (deadline_ns - clock_now_ns()) / NS_PER_MS;
+        if (left_ms <= 0)
             return false;
-        g_usleep(SETTLE_POLL_US);
+        g_poll(&(GPollFD){.fd = worker->ended, .events = G_IO_IN}, 1, (int)left_ms);
     }
     return true;
 }
