@@ -6,8 +6,6 @@ import machine
 import test_hotplug
 from screens import CRAWL
 
-pytest_plugins = ["screens"]
-
 TRACING = "/sys/kernel/debug/tracing"
 RELOADS = 20
 

@@ -5,8 +5,6 @@ import cables
 from screens import CRAWL, VGA
 from support import wait_until
 
-pytest_plugins = ["screens"]
-
 HD = 1280, 720
 
 

@@ -6,8 +6,6 @@ import numpy as np
 from screens import CRAWL, VGA
 from support import wait_until
 
-pytest_plugins = ["screens"]
-
 # Gets the layout, changes the fields given as INDEX=VALUE, and writes it to standard output.
 LAYOUT = """
 import array, fcntl, sys

@@ -5,8 +5,6 @@ import cables
 from screens import CRAWL, VGA
 from support import wait_until
 
-pytest_plugins = ["screens"]
-
 # The C library's heaps settle within this. One lost buffer would be far more.
 SLACK_KIB = 1024
 

@@ -8,8 +8,6 @@ import cables
 from screens import CARD, CRAWL, VGA
 from support import near, read_picture, wait_until
 
-pytest_plugins = ["screens"]
-
 
 def assert_paused_crawl_is_what_a_whole_redraw_gives(screens):
     screens.guest.run("crawlctl pause")
