@@ -2,7 +2,7 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_HELPERS := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 THREADED_TESTS := $(wildcard $(patsubst %,tests/unit/test_%.c,log outputs stage watcher) \
-	$(patsubst %,tests/cli/test_%.py,reload control))
+	$(patsubst %,tests/cli/test_%.py,alert control reload watch))
 
 $(BUILD)/tests/unit/libhelpers.a: $(UNIT_HELPERS:%.c=$(BUILD)/%.o)
 	mkdir -p $(@D)
@@ -42,6 +42,6 @@ test-asan: need-test-quick
 	$(call run_tests,$(BUILD)/asan,tests/unit tests/cli,$(call sanitized,$(ADDRESS_AND_UNDEFINED)))
 
 test-tsan: export G_SLICE = always-malloc
-test-tsan: export TSAN_OPTIONS = halt_on_error=1:suppressions=$(CURDIR)/tests/races.supp
+test-tsan: export TSAN_OPTIONS = halt_on_error=1:atexit_sleep_ms=0:suppressions=$(CURDIR)/tests/races.supp
 test-tsan: need-test-quick
 	$(call run_tests,$(BUILD)/tsan,$(THREADED_TESTS),$(call sanitized,thread))

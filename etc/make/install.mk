@@ -29,6 +29,7 @@ install: all
 		if [ -e "$$target" ] || [ -L "$$target" ]; then echo "Keeping $$target"; \
 		else $(AS_INSTALLED) $$file | install -D -m 644 /dev/stdin "$$target" || exit; fi; \
 	done
+	$(if $(DESTDIR),,mkdir -p /srv/crawld/messages)
 	if $(ON_LIVE_SYSTEM); then \
 		systemd-sysusers crawld.conf && systemd-tmpfiles --create crawld.conf && \
 		systemctl daemon-reload && \

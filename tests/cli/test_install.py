@@ -22,7 +22,12 @@ def test_installed_files_work_away_from_the_checkout(root):
     prefix = root / "opt/sign"
     configs = [root / "etc/crawld/crawld.conf", *prefix.glob("share/crawld/*/*/crawld.conf")]
     assert len(configs) == 1 + len(list(ROOT.glob("etc/examples/*/crawld.conf")))
-    for config in configs:
+    messages = root / "srv/crawld/messages"
+    messages.mkdir(parents=True)
+    (messages / "dropped.txt").write_text("Dropped")
+    configs[0].write_text(configs[0].read_text().replace('"/srv/', f'"{root}/srv/'))
+    assert "dropped.txt" in run(prefix / "bin/crawld", "check", "-c", configs[0], cwd="/").stdout
+    for config in configs[1:]:
         run(prefix / "bin/crawld", "check", "-c", config, cwd="/")
     unit = (prefix / "lib/systemd/system/crawld.service").read_text()
     assert "ExecStart=/opt/sign/bin/crawld" in unit and "/usr/bin/crawl" not in unit
