@@ -24,7 +24,8 @@ def service(guest):
 
 
 def test_logo_then_crawl_then_an_edit_and_a_key_that_skips_the_intro(guest, service):
-    service.start()
+    # Otherwise the edit would go live without the signal.
+    guest.run(f"sed -i '/^ *watch *=/d' {CONFIG} && systemctl start --no-block crawld")
     service.wait_to_show(PURPLE)
     service.wait_to_show(GOLD)
     pid = service.property("MainPID")
