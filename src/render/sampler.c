@@ -63,6 +63,7 @@ static void blend_planes(struct sampler *sampler, const struct layer *layer, int
     struct blend blend;
     weigh_rows(&blend, layer, y);
     const struct band *band = layer->bands[0];
+    blend.ahead = band->pitch * ((layer_map(layer, y)->extent >> ROW_BITS) + 2);
     struct blocks ink = {layer->ink[y - layer->rows.start].blocks, band->block_size};
     for (int plane = 0; plane < planes; plane++) {
         uint8_t *out = blended_plane(sampler, plane);

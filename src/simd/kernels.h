@@ -56,6 +56,8 @@ struct blend {
     int count;
     const uint8_t *rows[WEIGHT_ONE + 2];
     uint8_t weights[WEIGHT_ONE + 2];
+    /* A hint: the bytes this far beyond each row come next. Between frames they leave the cache. */
+    ptrdiff_t ahead;
 };
 
 /* Where each channel of a pixel comes from. The three colours are one plane or three. */

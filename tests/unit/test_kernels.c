@@ -32,7 +32,7 @@ static void blend_gives_the_weighted_mean(void **state)
 {
     (void)state;
     uint8_t upper[BLEND_UNIT] = {255, 0, 100}, lower[BLEND_UNIT] = {255, 255, 200}, out[BLEND_UNIT];
-    kernels_scalar.blend(out, &(struct blend){2, {upper, lower}, {96, 32}}, 0,
+    kernels_scalar.blend(out, &(struct blend){2, {upper, lower}, {96, 32}, 0}, 0,
                          (struct blocks){1, BLEND_UNIT});
     assert_memory_equal(out, ((uint8_t[]){255, 64, 125, 0}), 4);
 }
