@@ -182,7 +182,8 @@ def test_bad_config_at_start_plays_the_kept_show_and_says_so(write_config, tmp_p
         wait_until(lambda: near(daemon.screenshot(), RED).any())
 
 
-def test_with_no_kept_show_a_card_plays_and_a_mended_config_is_found_unaided(write_config, tmp_path):
+def test_with_no_kept_show_a_card_plays_and_a_mended_config_is_found_unaided(
+        write_config, tmp_path):
     with Daemon(write_config(TYPO), size="320x180", state=tmp_path / "state") as daemon:
         daemon.wait_for(show="placeholder", state="degraded", content_hash=None)
         wait_until(lambda: (daemon.screenshot() > 100).any())

@@ -8,8 +8,8 @@ from PIL import Image
 from running import Daemon, proc_field, read_answer
 from support import wait_until
 
-RELOADS = int(os.environ.get("SOAK_RELOADS", 10000))
-# The allocator's slack. At the full count, a leak of 150 bytes a reload would exceed it.
+RELOADS = 10000
+# The allocator's slack. A leak of 200 bytes a reload would exceed it.
 SLACK_KB = 1024
 FAULTS = ["crawl = { sped = 3; };", "/* never closed", 'sky = { image = "missing.png"; };',
           'sky = { image = "cut.png"; };', 'sky = { image = "fifo"; };']
