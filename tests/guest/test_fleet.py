@@ -34,13 +34,14 @@ class Fleet:
             "ansible_ssh_private_key_file": str(self.folder / "key"),
             # The default key exchange takes seconds under emulation.
             "ansible_ssh_args": "-F /dev/null -o IdentitiesOnly=yes -o IdentityAgent=none "
-                                "-o KexAlgorithms=curve25519-sha256 "
+                                "-o KexAlgorithms=curve25519-sha256 -o ControlMaster=auto "
+                                "-o ControlPersist=60 -o ControlPath=ssh-socket "
                                 f"-o UserKnownHostsFile={self.folder}/known_hosts"}}}))
         environment = {**os.environ, "LC_ALL": "C.UTF-8", "ANSIBLE_HOME": str(self.folder),
                        "ANSIBLE_PIPELINING": "1", "ANSIBLE_TIMEOUT": "120"}
         return run("ansible-playbook", "-i", inventory, PLAYBOOKS / playbook,
                    "-e", json.dumps(variables, default=str), input="", env=environment,
-                   status=status, timeout=900).stdout
+                   cwd=self.folder, status=status, timeout=900).stdout
 
     def status(self):
         return json.loads(self.machine.run("crawlctl status --json", status=None).stdout)
@@ -53,8 +54,7 @@ def test_role_installs_mirrors_and_guards_the_show(clean_guest, packages, crawld
     write_config("Old news", "show/news/old.txt")
 
     def publish(**options):
-        return fleet.play("site.yml", crawld_content=config.parent,
-                          crawld_package=packages["crawld"], **options)
+        return fleet.play("site.yml", crawld_content=config.parent, **options)
 
     def content_hash():
         return crawld("check", "-c", config).stdout.split()[-1]
@@ -62,7 +62,7 @@ def test_role_installs_mirrors_and_guards_the_show(clean_guest, packages, crawld
     def live_files():
         return clean_guest.run("cd /etc/crawld && find * -type f | sort").stdout.split()
 
-    publish()
+    publish(crawld_package=packages["crawld"])
     assert fleet.status()["content_hash"] == content_hash()
 
     (config.parent / "news/old.txt").unlink()

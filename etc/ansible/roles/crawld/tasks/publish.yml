@@ -1,5 +1,6 @@
+# Not by hard links: crawld skips a linked file in a folder of messages.
 - name: Remember the live show
-  ansible.builtin.shell: rm -rf /etc/crawld.previous && cp -al /etc/crawld /etc/crawld.previous
+  ansible.builtin.command: "{{ crawld_mirror }} /etc/crawld/ /etc/crawld.previous/"
   changed_when: false
 
 - name: Replace the live show, or else put it back
