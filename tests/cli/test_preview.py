@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from support import BUILD, near, run, wait_until
+from support import BUILD, ROOT, near, run, wait_until
 
 GREEN, BLUE, PROBLEM = 0x00ff00, 0x0000ff, 0xa01010
 BAR_HEIGHT = 6
@@ -113,6 +113,12 @@ def test_steps_scrubs_plays_pauses_and_quits(preview, render):
     wait_until(lambda: "paused" in window.title())
     window.xdotool("key", "q")
     assert window.process.wait(60) == 0
+
+
+def test_make_run_opens_it_on_a_desktop(desktop):
+    with subprocess.Popen(["etc/make/run", BUILD], cwd=ROOT, env={**desktop, "MAKE": "true"}) as sh:
+        Preview(desktop, sh).xdotool("key", "q")
+        assert sh.wait(60) == 0
 
 
 def test_no_desktop_is_a_clear_failure(write_config, tmp_path):
