@@ -8,6 +8,7 @@ G_STATIC_ASSERT(STAGE_BUFFERS == RENDERER_BUFFERS);
 /* How long a slow board gets to paint a screenful of bands before they are due. */
 #define LOOK_AHEAD_NS (500 * NS_PER_MS)
 #define LOOK_EVERY_NS (40 * NS_PER_MS)
+#define CATCH_UP_LOOKS_A_FRAME 4
 
 struct stage {
     struct renderer *renderer;
@@ -16,6 +17,8 @@ struct stage {
     double tallness;
     enum stage_pace pace;
     int64_t looked_ns, last_ns;
+    uint64_t cast; /* stands for the sheets on the plane at the last look ahead */
+    int64_t drawn_ns, catch_up_ns, caught_up_ns;
 };
 
 struct stage *stage_create(const struct view *view, enum stage_pace pace)
@@ -48,6 +51,31 @@ static bool arrange(struct stage *stage, const struct player *player, int64_t wh
                             band_cache_source(stage->bands, when_ns));
 }
 
+/* A reload brings in sheets sooner than we look ahead, and some of their bands have scrolled out
+ * of sight by then. So when the sheets change, each frame in between gets a look too. */
+static void look_ahead(struct stage *stage, const struct player *player, int64_t when_ns)
+{
+    arrange(stage, player, when_ns + LOOK_AHEAD_NS);
+    uint64_t cast = 0;
+    for (guint i = 0; i < stage->scene.strips->len; i++)
+        cast += g_array_index(stage->scene.strips, struct scene_strip, i).sheet->id;
+    if (cast != stage->cast) {
+        stage->catch_up_ns = when_ns;
+        stage->caught_up_ns = when_ns + LOOK_AHEAD_NS;
+    }
+    stage->cast = cast;
+}
+
+static void catch_up(struct stage *stage, const struct player *player, int64_t when_ns)
+{
+    int64_t frame_ns = CLAMP(when_ns - stage->drawn_ns, NS_PER_MS, LOOK_EVERY_NS);
+    stage->drawn_ns = when_ns;
+    for (int i = 0; i < CATCH_UP_LOOKS_A_FRAME && stage->catch_up_ns < stage->caught_up_ns; i++) {
+        stage->catch_up_ns = MAX(stage->catch_up_ns, when_ns) + frame_ns;
+        arrange(stage, player, stage->catch_up_ns);
+    }
+}
+
 enum stage_result stage_draw(struct stage *stage, const struct player *player, int64_t when_ns,
                              const struct surface *buffer, int slot, struct rect *damage)
 {
@@ -66,9 +94,10 @@ enum stage_result stage_draw(struct stage *stage, const struct player *player, i
     if (when_ns >= stage->looked_ns + LOOK_EVERY_NS) {
         stage->looked_ns = when_ns;
         if (stage->pace == STAGE_LIVE)
-            arrange(stage, player, when_ns + LOOK_AHEAD_NS);
+            look_ahead(stage, player, when_ns);
         band_cache_sweep(stage->bands, when_ns);
     }
+    catch_up(stage, player, when_ns);
     return result;
 }
 
