@@ -3,6 +3,7 @@
 QEMU takes the size that a VNC viewer asks for as that of a new screen: the card gets another EDID
 and raises its interrupt, and the kernel sends a real hotplug event. No size means no screen.
 """
+import re
 import socket
 import struct
 
@@ -29,3 +30,14 @@ def plug(guest, size, head=0):
 
 def unplug(guest, head=0):
     plug(guest, (0, 0), head)
+
+
+def watch_events(guest):
+    guest.run("(stdbuf -oL udevadm monitor --kernel -s drm >/tmp/events &); "
+              "until grep -q KERNEL /tmp/events; do sleep 0.1; done")
+
+
+def events(guest, action):
+    """When the kernel has reported that of a card since watch_events(), in seconds from boot."""
+    return [float(at) for at in re.findall(rf"KERNEL\[([\d.]+)\] {action} .*/card\d ",
+                                           guest.get("/tmp/events").decode())]

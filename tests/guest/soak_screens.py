@@ -2,6 +2,7 @@
 import re
 import statistics
 
+import cables
 import machine
 import test_hotplug
 from screens import CRAWL
@@ -10,30 +11,24 @@ TRACING = "/sys/kernel/debug/tracing"
 RELOADS = 20
 
 
-def watch_kernel_events(guest):
-    guest.run("(stdbuf -oL udevadm monitor --kernel -s drm >/tmp/events &); "
-              "until grep -q KERNEL /tmp/events; do sleep 0.1; done")
-
-
 def print_delays(screens, what, event):
     """From the kernel's last such event to the daemon's word that a flip has completed."""
-    events = re.findall(rf"KERNEL\[([\d.]+)\] {event} .*/card\d ",
-                        screens.guest.get("/tmp/events").decode())
+    events = cables.events(screens.guest, event)
     pictures = re.findall(r"\[ *([\d.]+)\].* playing at", screens.journal("-o short-monotonic"))
-    delays = [min(float(picture) - float(at) for at in events if float(at) < float(picture))
+    delays = [min(float(picture) - at for at in events if at < float(picture))
               for picture in pictures]
     print(f"\n{what}: {len(delays)} pictures, after {statistics.median(delays):.3f} s at the "
           f"median and {max(delays):.3f} s at worst")
 
 
 def test_100_replugs(guest, screens):
-    watch_kernel_events(guest)
+    cables.watch_events(guest)
     test_hotplug.test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screens, 100)
     print_delays(screens, "replugs", "change")
 
 
 def test_20_card_removals(guest, screens):
-    watch_kernel_events(guest)
+    cables.watch_events(guest)
     test_hotplug.test_cards_may_come_late_vanish_and_be_replaced(guest, screens, 20)
     print_delays(screens, "new cards", "add")
 

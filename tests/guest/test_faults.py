@@ -46,10 +46,11 @@ def test_a_bad_link_and_a_replug_too_quick_to_see_each_get_a_full_modeset(guest,
     screens.await_log("shim: hung-probe")
     guest.run("sleep 5")  # An event sooner after a modeset is taken for the screen's answer to it.
     before = len(modesets(screens))
+    cables.watch_events(guest)
     cables.unplug(guest)
-    guest.run("until grep -q disconnected /sys/class/drm/card0-Virtual-1/status; do sleep .1; done")
+    wait_until(lambda: len(cables.events(guest, "change")) >= 1, "the first event")
     cables.plug(guest, VGA)
-    guest.run("until grep -q ^connected /sys/class/drm/card0-Virtual-1/status; do sleep .1; done")
+    wait_until(lambda: len(cables.events(guest, "change")) >= 2, "the second event")
     screens.mend("hung-probe")
     wait_until(lambda: modesets(screens)[before:][:2] == ["off", "on"], "another modeset")
     screens.await_card()
