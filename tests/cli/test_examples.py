@@ -45,3 +45,10 @@ def test_shipped_config_takes_a_name_as_its_top_says(render):
     frame = render(named, at=3, size=(640, 360))
     assert (frame != render(shipped, at=3, size=(640, 360))).any()
     assert (frame[140:220, :, 2] > 100).sum() > 1000
+
+
+def test_monogram_in_the_manual_is_the_built_in_one(render, write_config):
+    write_config((ROOT / "docs/logo.md").read_text().split("```")[1], "copy.strokes")
+    built_in, copy = (render(f'intro = {{ logo = "{logo}"; }}; messages = ({{ text = "a"; }});',
+                             at=3) for logo in ("monogram", "copy.strokes"))
+    assert built_in.any() and (built_in == copy).all()
