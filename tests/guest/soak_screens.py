@@ -44,6 +44,8 @@ def test_vkms_flips_on_every_refresh_across_reloads(guest, screens, monkeypatch)
               ">/dev/null")
     screens.play('mode = "1920x1080@60";', CRAWL, adapt=True)
     screens.await_state("playing")
+    # The boot leaves ten of these, and their exit takes this one core for a whole refresh.
+    guest.run("while pgrep udev-worker; do sleep 0.5; done", timeout=machine.PATIENCE)
     before = screens.await_frames(60)
     guest.run(f"cd {TRACING} && echo 1 >events/drm/drm_vblank_event_delivered/enable")
     for turn in range(RELOADS):
