@@ -39,7 +39,9 @@ def test_vkms_flips_on_every_refresh_across_reloads(guest, screens, monkeypatch)
     monkeypatch.setattr(machine, "HARDWARE", [*machine.HARDWARE, "-icount", "shift=0,sleep=off"])
     guest.reboot()
     screens.virtio("unbind")
-    # Its clock would run on while the daemon's code was paged in from the host's disk.
+    # Every 10 s khugepaged would take this one core for a whole refresh.
+    guest.run("echo never >/sys/kernel/mm/transparent_hugepage/enabled")
+    # The clock would run on while the daemon's code was paged in from the host's disk.
     guest.run("modprobe vkms && cat /usr/bin/crawld $(ldd /usr/bin/crawld | grep -o '/[^ ]*') "
               ">/dev/null")
     screens.play('mode = "1920x1080@60";', CRAWL, adapt=True)
