@@ -102,7 +102,9 @@ void composer_draw_row(struct composer *composer, int y, cell_set cells, struct 
     const struct kernels *kernels = composer->sampler.kernels;
     const struct layer *next = (const struct layer *)composer->layout->layers->data;
     cell_set mixed = cells & composer->rows[y].mixed;
-    kernels->fill(row, 0, cells_as_blocks(grid, cells & ~mixed & ~composer->rows[y].covered));
+    cell_set blank = cells & ~mixed & ~composer->rows[y].covered;
+    if (blank)
+        kernels->fill(row, 0, cells_as_blocks(grid, blank));
     if (mixed) {
         kernels->fill((struct target){.row = composer->scratch}, composer->background,
                       cells_as_blocks(grid, mixed));

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #define CACHE_LINE 64
+/* Each turned column lands in another page of memory, so it pays to write several lines of it. */
+#define TURN_ROWS 64
 
 static bool same_format(struct pixel_format a, struct pixel_format b)
 {
@@ -18,7 +20,7 @@ void panel_init(struct panel *panel, const struct view *view, const struct grid 
                 const struct kernels *kernels)
 {
     /* An odd number of cache lines, so that a column of the strip spreads over the cache's sets. */
-    ptrdiff_t pitch = grid->padded_width | TURN_ROWS;
+    ptrdiff_t pitch = grid->padded_width | LINE_PIXELS;
     size_t size = (view->rotation % 180 ? TURN_ROWS : 1) * pitch * sizeof(uint32_t);
     *panel = (struct panel){
         .view = view,
@@ -71,10 +73,11 @@ struct span panel_strip(const struct panel *panel, int y)
 {
     if (!is_turned(panel))
         return (struct span){y, y + 1};
-    /* It ends where the panel's cache lines do. */
-    int column = panel_rect(panel, (struct rect){0, y, 1, 1}).x % TURN_ROWS;
-    int rows = panel->view->rotation == 90 ? column + 1 : TURN_ROWS - column;
-    return (struct span){y, MIN(y + rows, panel->grid->area.height)};
+    /* Whole cache lines of the panel, or else the part of one at either edge. */
+    int column = panel_rect(panel, (struct rect){0, y, 1, 1}).x % LINE_PIXELS;
+    int in_line = panel->view->rotation == 90 ? column + 1 : LINE_PIXELS - column;
+    int rows = MIN(in_line < LINE_PIXELS ? in_line : TURN_ROWS, panel->grid->area.height - y);
+    return (struct span){y, y + (rows > LINE_PIXELS ? rows & -LINE_PIXELS : rows)};
 }
 
 static bool is_direct(const struct panel *panel)
@@ -132,7 +135,9 @@ static void convert(const struct panel *panel, const struct surface *buffer, int
             dither[i] =
                 dither_at(format.red, x + i, y) * 0x10001 | dither_at(format.green, x + i, y) << 8;
         done = count & -PACK_UNIT;
-        panel->kernels->pack_565((uint16_t *)pixel_at(panel, buffer, x, y), pixels, dither, done);
+        bool streamed = !is_turned(panel) && target_at(panel, buffer, x, y).streamed;
+        panel->kernels->pack_565((uint16_t *)pixel_at(panel, buffer, x, y), streamed, pixels,
+                                 dither, done);
     }
     for (int i = done; i < count; i++) {
         uint32_t packed = pack_channel(format.red, pixels[i] >> 16, x + i, y) |
@@ -150,10 +155,11 @@ static void store_upside_down(const struct panel *panel, const struct surface *b
 {
     int count = run.end - run.start;
     bool whole = panel->native && count == place.width;
-    uint32_t *out = whole ? (uint32_t *)pixel_at(panel, buffer, place.x, place.y) : panel->spare;
-    panel->kernels->reverse(out, panel->strip + run.start, count);
+    struct target spare = {.row = panel->spare};
+    panel->kernels->reverse(whole ? target_at(panel, buffer, place.x, place.y) : spare,
+                            panel->strip + run.start, count);
     if (!whole)
-        convert(panel, buffer, place.x, place.y, out + count - place.width, place.width);
+        convert(panel, buffer, place.x, place.y, spare.row + count - place.width, place.width);
 }
 
 static void store_turned(const struct panel *panel, const struct surface *buffer, struct span run,
@@ -163,16 +169,17 @@ static void store_turned(const struct panel *panel, const struct surface *buffer
     int first_y = direction > 0 ? place.y : place.y + place.height - 1;
     const uint32_t *pixels = panel->strip + run.start;
     int done = 0;
-    if (panel->native && place.width == TURN_ROWS) {
+    if (panel->native && place.width % LINE_PIXELS == 0) {
         done = place.height & -TURN_UNIT;
         panel->kernels->turn(target_at(panel, buffer, place.x, first_y),
                              direction * buffer->pitch / (ptrdiff_t)sizeof *pixels, pixels,
-                             panel->strip_pitch, done);
+                             panel->strip_pitch, done, place.width);
     }
     if (done == place.height)
         return;
     panel->kernels->turn((struct target){.row = panel->spare}, TURN_ROWS, pixels + done,
-                         panel->strip_pitch, run.end - run.start - done);
+                         panel->strip_pitch, run.end - run.start - done,
+                         (place.width + LINE_PIXELS - 1) & -LINE_PIXELS);
     for (ptrdiff_t i = done; i < place.height; i++)
         convert(panel, buffer, place.x, first_y + direction * (int)i,
                 panel->spare + (i - done) * TURN_ROWS, place.width);

@@ -112,7 +112,7 @@ static void lay_cells(struct sampler *sampler, const struct layer *layer, const 
         kernels->remap((struct target){.row = sampler->pixels}, &sampler->remap, taps,
                        cells_as_blocks(grid, cells_of(grid, (struct span){start, start + count})));
         if (mirrored)
-            kernels->reverse(sampler->reversed, pixels, count);
+            kernels->reverse((struct target){.row = sampler->reversed}, pixels, count);
         kernels->over(scratch + run.start, mirrored ? sampler->reversed : pixels, count);
     }
 }

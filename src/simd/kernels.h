@@ -15,8 +15,8 @@
 #define PIXEL_UNIT 8
 #define TURN_UNIT 4
 
-/* A turned column of this many pixels fills one cache line. */
-#define TURN_ROWS 16
+/* A cache line of pixels. */
+#define LINE_PIXELS 16
 
 /* The gain that leaves a plane as it is. */
 #define GAIN_ONE 256
@@ -82,15 +82,17 @@ struct kernels {
     /* Lays premultiplied pixels over pixels whose top byte is 0, and leaves it 0. */
     void (*over)(uint32_t *under, const uint32_t *pixels, int count);
 
-    void (*reverse)(uint32_t *out, const uint32_t *pixels, int count);
+    void (*reverse)(struct target out, const uint32_t *pixels, int count);
 
-    /* Writes `count` columns of TURN_ROWS rows as rows. Pitches are in pixels, of either sign. */
+    /* Writes columns as rows: a multiple of TURN_UNIT columns, each a multiple of LINE_PIXELS high.
+     * Pitches are in pixels, of either sign. */
     void (*turn)(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
-                 int count);
+                 int columns, int rows);
 
     /* Adds `dither`, PIXEL_UNIT pixels that repeat, with saturation, then cuts to RGB565.
      * `count` is a multiple of PACK_UNIT. */
-    void (*pack_565)(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count);
+    void (*pack_565)(uint16_t *out, bool streamed, const uint32_t *pixels, const uint32_t *dither,
+                     int count);
 };
 
 extern const struct kernels kernels_scalar, kernels_ssse3, kernels_avx2, kernels_neon;

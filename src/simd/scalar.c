@@ -73,17 +73,17 @@ static void over(uint32_t *under, const uint32_t *pixels, int count)
     }
 }
 
-static void reverse(uint32_t *out, const uint32_t *pixels, int count)
+static void reverse(struct target out, const uint32_t *pixels, int count)
 {
     for (int x = 0; x < count; x++)
-        out[x] = pixels[count - 1 - x];
+        out.row[x] = pixels[count - 1 - x];
 }
 
 static void turn(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
-                 int count)
+                 int columns, int rows)
 {
-    for (int x = 0; x < count; x++)
-        for (int row = 0; row < TURN_ROWS; row++)
+    for (int x = 0; x < columns; x++)
+        for (int row = 0; row < rows; row++)
             out.row[x * out_pitch + row] = pixels[row * pitch + x];
 }
 
@@ -93,8 +93,10 @@ static uint32_t dithered(uint32_t pixel, uint32_t dither, int shift)
     return sum < 255 ? sum : 255;
 }
 
-static void pack_565(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count)
+static void pack_565(uint16_t *out, bool streamed, const uint32_t *pixels, const uint32_t *dither,
+                     int count)
 {
+    (void)streamed;
     for (int x = 0; x < count; x++) {
         uint32_t noise = dither[x % PIXEL_UNIT];
         out[x] = (uint16_t)(dithered(pixels[x], noise, 16) >> 3 << 11 |

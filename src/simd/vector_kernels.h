@@ -226,38 +226,46 @@ KERNEL void over(uint32_t *under, const uint32_t *pixels, int count)
     }
 }
 
-KERNEL void reverse(uint32_t *out, const uint32_t *pixels, int count)
+KERNEL void reverse(struct target out, const uint32_t *pixels, int count)
 {
     static const uint8_t backward[16] = {12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3};
     for (int x = 0; x < count; x += VECTOR_PIXELS)
-        store(out + x,
-              (vector32)pick(load_lanes(pixels + count - 4 - x, -16), load_lanes(backward, 0)));
+        put(out, x,
+            (vector32)pick(load_lanes(pixels + count - 4 - x, -16), load_lanes(backward, 0)));
+}
+
+/* Four columns of LINE_PIXELS rows. */
+PRIMITIVE void turn_lines(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels,
+                          ptrdiff_t pitch)
+{
+    enum {
+        BLOCKS = LINE_PIXELS / VECTOR_PIXELS
+    };
+    ptrdiff_t lane_pitch = 4 * pitch * (ptrdiff_t)sizeof *pixels;
+    vector32 blocks[BLOCKS][4];
+#pragma GCC unroll 4
+    for (int block = 0; block < BLOCKS; block++) {
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; row++)
+            blocks[block][row] =
+                (vector32)load_lanes(pixels + (block * VECTOR_PIXELS + row) * pitch, lane_pitch);
+        transpose(blocks[block]);
+    }
+    /* A whole cache line at a time, which is what write-combined memory wants. */
+#pragma GCC unroll 4
+    for (int column = 0; column < 4; column++)
+#pragma GCC unroll 4
+        for (ptrdiff_t block = 0; block < BLOCKS; block++)
+            put(out, column * out_pitch + block * VECTOR_PIXELS, blocks[block][column]);
 }
 
 KERNEL void turn(struct target out, ptrdiff_t out_pitch, const uint32_t *pixels, ptrdiff_t pitch,
-                 int count)
+                 int columns, int rows)
 {
-    enum {
-        BLOCKS = TURN_ROWS / VECTOR_PIXELS
-    };
-    ptrdiff_t lane_pitch = 4 * pitch * (ptrdiff_t)sizeof *pixels;
-    for (int x = 0; x < count; x += 4) {
-        vector32 blocks[BLOCKS][4];
-#pragma GCC unroll 4
-        for (int block = 0; block < BLOCKS; block++) {
-#pragma GCC unroll 4
-            for (int row = 0; row < 4; row++)
-                blocks[block][row] = (vector32)load_lanes(
-                    pixels + (block * VECTOR_PIXELS + row) * pitch + x, lane_pitch);
-            transpose(blocks[block]);
-        }
-        /* A whole cache line at a time, which is what write-combined memory wants. */
-#pragma GCC unroll 4
-        for (int column = 0; column < 4; column++)
-#pragma GCC unroll 4
-            for (ptrdiff_t block = 0; block < BLOCKS; block++)
-                put(out, (x + column) * out_pitch + block * VECTOR_PIXELS, blocks[block][column]);
-    }
+    for (ptrdiff_t x = 0; x < columns; x += TURN_UNIT)
+        for (ptrdiff_t row = 0; row < rows; row += LINE_PIXELS)
+            turn_lines((struct target){out.row + x * out_pitch + row, out.streamed}, out_pitch,
+                       pixels + row * pitch + x, pitch);
 }
 
 /* RGB565 in the top half of each pixel. */
@@ -267,13 +275,15 @@ PRIMITIVE vector32 cut_to_565(vector8 pixels, vector8 dither)
     return (sum << 8 & 0xf8000000) | (sum << 11 & 0x07e00000) | (sum << 13 & 0x001f0000);
 }
 
-KERNEL void pack_565(uint16_t *out, const uint32_t *pixels, const uint32_t *dither, int count)
+KERNEL void pack_565(uint16_t *out, bool streamed, const uint32_t *pixels, const uint32_t *dither,
+                     int count)
 {
     vector8 first_dither = load_lanes(dither, 0);
     vector8 second_dither = load_lanes(dither + 4, 0);
     for (int x = 0; x < count; x += 2 * VECTOR_PIXELS)
-        store(out + x, pack_high_halves(cut_to_565(load_lanes(pixels + x, 32), first_dither),
-                                        cut_to_565(load_lanes(pixels + x + 4, 32), second_dither)));
+        put((struct target){(void *)(out + x), streamed}, 0,
+            pack_high_halves(cut_to_565(load_lanes(pixels + x, 32), first_dither),
+                             cut_to_565(load_lanes(pixels + x + 4, 32), second_dither)));
 }
 
 #define VECTOR_KERNELS(set_name)                                                                   \

@@ -134,23 +134,23 @@ static bool reverse_agrees(struct trial *trial, int units)
     int count = units * PIXEL_UNIT;
     uint32_t *pixels = guarded(trial, 4L * count);
     uint32_t *want = guarded(trial, 4L * count), *got = guarded(trial, 4L * count);
-    kernels_scalar.reverse(want, pixels, count);
-    trial->kernels->reverse(got, pixels, count);
+    kernels_scalar.reverse((struct target){want, false}, pixels, count);
+    trial->kernels->reverse((struct target){got, below(trial, 2)}, pixels, count);
     return !memcmp(want, got, 4L * count);
 }
 
 static bool turn_agrees(struct trial *trial, int units)
 {
-    int count = (units + 1) * TURN_UNIT;
-    ptrdiff_t pitch = count + below(trial, 9), out_pitch = TURN_ROWS + below(trial, 9);
-    size_t size = 4 * ((count - 1) * out_pitch + TURN_ROWS);
-    uint32_t *pixels = guarded(trial, 4 * ((TURN_ROWS - 1) * pitch + count));
+    int count = (units + 1) * TURN_UNIT, rows = LINE_PIXELS * (1 + units % 3);
+    ptrdiff_t pitch = count + below(trial, 9), out_pitch = rows + below(trial, 9);
+    size_t size = 4 * ((count - 1) * out_pitch + rows);
+    uint32_t *pixels = guarded(trial, 4 * ((rows - 1) * pitch + count));
     TWINS(uint32_t, size);
     ptrdiff_t first = below(trial, 2) ? (count - 1) * out_pitch : 0;
     kernels_scalar.turn((struct target){want + first, false}, first ? -out_pitch : out_pitch,
-                        pixels, pitch, count);
-    trial->kernels->turn((struct target){got + first, out_pitch == TURN_ROWS},
-                         first ? -out_pitch : out_pitch, pixels, pitch, count);
+                        pixels, pitch, count, rows);
+    trial->kernels->turn((struct target){got + first, out_pitch == rows},
+                         first ? -out_pitch : out_pitch, pixels, pitch, count, rows);
     return !memcmp(want, got, size);
 }
 
@@ -161,8 +161,8 @@ static bool pack_565_agrees(struct trial *trial, int units)
     uint16_t *want = guarded(trial, 2L * count), *got = guarded(trial, 2L * count);
     for (int x = 0; x < PIXEL_UNIT; x++)
         dither[x] &= 0x070307;
-    kernels_scalar.pack_565(want, pixels, dither, count);
-    trial->kernels->pack_565(got, pixels, dither, count);
+    kernels_scalar.pack_565(want, false, pixels, dither, count);
+    trial->kernels->pack_565(got, below(trial, 2), pixels, dither, count);
     return !memcmp(want, got, 2L * count);
 }
 
