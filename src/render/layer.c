@@ -34,19 +34,27 @@ static uint64_t blocks_in_sight(const struct grid *grid, const struct row_map *m
     return blocks;
 }
 
-void layer_find_ink(const struct layer *layer, const struct grid *grid)
+/* The arguments are copies, so that the compiler need not read them again after each store. */
+__attribute__((always_inline)) static inline void find_ink(struct layer layer, struct grid grid,
+                                                           bool mirrored)
 {
-    int in_band = (1 << layer->band_shift) - 1;
-    for (int y = layer->rows.start; y < layer->rows.end; y++) {
-        const struct row_map *map = layer_map(layer, y);
-        struct span rows = layer_band_rows(layer, y);
+    int in_band = (1 << layer.band_shift) - 1;
+    for (int y = layer.rows.start; y < layer.rows.end; y++) {
+        const struct row_map *map = layer_map(&layer, y);
+        struct span rows = layer_band_rows(&layer, y);
         uint64_t blocks = 0;
         for (int row = rows.start; row < rows.end; row++)
-            blocks |= layer_band(layer, row)->ink[row & in_band];
-        if (grid->area.width < grid->canvas.width)
-            blocks &= blocks_in_sight(grid, map);
-        cell_set cells = layer->projection->mirrored ? cells_under(grid, map, blocks, true)
-                                                     : cells_under(grid, map, blocks, false);
-        layer->ink[y - layer->rows.start] = (struct layer_ink){blocks, cells};
+            blocks |= layer_band(&layer, row)->ink[row & in_band];
+        if (grid.area.width < grid.canvas.width)
+            blocks &= blocks_in_sight(&grid, map);
+        *layer.ink++ = (struct layer_ink){blocks, cells_under(&grid, map, blocks, mirrored)};
     }
+}
+
+void layer_find_ink(const struct layer *layer, const struct grid *grid)
+{
+    if (layer->projection->mirrored)
+        find_ink(*layer, *grid, true);
+    else
+        find_ink(*layer, *grid, false);
 }

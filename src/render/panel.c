@@ -80,7 +80,7 @@ struct span panel_strip(const struct panel *panel, int y)
     return (struct span){y, y + (rows > LINE_PIXELS ? rows & -LINE_PIXELS : rows)};
 }
 
-static bool is_direct(const struct panel *panel)
+bool panel_is_direct(const struct panel *panel)
 {
     return panel->native && panel->view->rotation == 0;
 }
@@ -94,11 +94,13 @@ static struct target target_at(const struct panel *panel, const struct surface *
     return (struct target){(uint32_t *)pixel, aligned};
 }
 
-struct target panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
-                        int y)
+struct target panel_first_row(const struct panel *panel, const struct surface *buffer)
 {
-    if (is_direct(panel))
-        return target_at(panel, buffer, panel->area.x, panel->area.y + y);
+    return target_at(panel, buffer, panel->area.x, panel->area.y);
+}
+
+struct target panel_row(const struct panel *panel, struct span strip, int y)
+{
     /* In the order of the panel's columns. */
     int row = panel->view->rotation == 90 ? strip.end - 1 - y : y - strip.start;
     return (struct target){.row = panel->strip + row * panel->strip_pitch};
@@ -188,8 +190,6 @@ static void store_turned(const struct panel *panel, const struct surface *buffer
 void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,
                  cell_set cells)
 {
-    if (is_direct(panel))
-        return;
     for (struct span run; cells_take_run(panel->grid, &cells, &run);) {
         int count = MIN(run.end, panel->grid->area.width) - run.start;
         struct rect place = panel_rect(

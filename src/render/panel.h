@@ -26,12 +26,15 @@ struct rect panel_rect(const struct panel *panel, struct rect in_area);
 /* Blacks out the margin, if there is one. */
 void panel_clear_margin(const struct panel *panel, const struct surface *buffer);
 
+/* Rows that need no conversion are drawn straight into the buffer; others go by strips. */
+bool panel_is_direct(const struct panel *panel);
+struct target panel_first_row(const struct panel *panel, const struct surface *buffer);
+
 /* The rows from `y` on that are stored together: one, or on a turned panel several. */
 struct span panel_strip(const struct panel *panel, int y);
 
-/* Where row `y` of a strip is to be drawn: in the buffer itself if it needs no conversion. */
-struct target panel_row(const struct panel *panel, const struct surface *buffer, struct span strip,
-                        int y);
+/* Where row `y` of a strip is to be drawn. */
+struct target panel_row(const struct panel *panel, struct span strip, int y);
 
 /* Brings `cells` of every row of the strip to the buffer. */
 void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,

@@ -107,9 +107,21 @@ static void draw_logo(struct renderer *renderer)
         lettering_draw(renderer->lettering_pen, &renderer->logo, &logo->words[i], &pose);
 }
 
-static void store_changes(struct renderer *renderer, const struct surface *buffer)
+static void store_directly(struct renderer *renderer, const struct surface *buffer)
 {
-    for (struct span strip = {0}; strip.end < renderer->grid.area.height;) {
+    struct target row = panel_first_row(&renderer->panel, buffer);
+    for (int y = 0; y < renderer->grid.area.height; y++) {
+        struct target there = {row.row + y * buffer->pitch / (ptrdiff_t)sizeof *row.row,
+                               row.streamed};
+        if (renderer->changes[y])
+            composer_draw_row(&renderer->composer, y, renderer->changes[y], there);
+    }
+}
+
+static void store_by_strips(struct renderer *renderer, const struct surface *buffer)
+{
+    int height = renderer->grid.area.height;
+    for (struct span strip = {0}; strip.end < height;) {
         strip = panel_strip(&renderer->panel, strip.end);
         cell_set cells = 0;
         for (int y = strip.start; y < strip.end; y++)
@@ -117,11 +129,9 @@ static void store_changes(struct renderer *renderer, const struct surface *buffe
         if (!cells)
             continue;
         for (int y = strip.start; y < strip.end; y++)
-            composer_draw_row(&renderer->composer, y, cells,
-                              panel_row(&renderer->panel, buffer, strip, y));
+            composer_draw_row(&renderer->composer, y, cells, panel_row(&renderer->panel, strip, y));
         panel_store(&renderer->panel, buffer, strip, cells);
     }
-    kernels_fence();
 }
 
 static struct rect damage_since(struct renderer *renderer, const struct footprint *last)
@@ -156,7 +166,8 @@ bool renderer_draw(struct renderer *renderer, const struct surface *buffer, int 
     if (!stale.known)
         panel_clear_margin(&renderer->panel, buffer);
     footprint_compare(&renderer->grid, &stale, next, renderer->changes);
-    store_changes(renderer, buffer);
+    (panel_is_direct(&renderer->panel) ? store_directly : store_by_strips)(renderer, buffer);
+    kernels_fence();
 
     renderer->drawn[slot] = *next;
     renderer->last_slot = slot;

@@ -58,6 +58,11 @@ PRIMITIVE void blend_unit(uint8_t *restrict out, const struct blend *restrict bl
 PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict blend, int rows,
                           ptrdiff_t offset, struct blocks blocks)
 {
+    /* Up to 2048 pixels wide, a block is one unit and needs no loop of its own. */
+    while (blocks.size == BLEND_UNIT && blocks.set) {
+        ptrdiff_t x = blocks_take(&blocks);
+        blend_unit(out + x, blend, rows, offset + x);
+    }
     while (blocks.set) {
         ptrdiff_t x = blocks_take(&blocks);
         ptrdiff_t end = x + blocks.size;
@@ -146,21 +151,28 @@ PRIMITIVE void remap_two_groups(struct target out, const struct remap *remap,
     }
 }
 
+PRIMITIVE void remap_unit(struct target out, const struct remap *remap, struct taps taps, size_t x,
+                          bool colored, enum alpha_source alpha)
+{
+#pragma GCC unroll 2
+    for (size_t group = 0; group < REMAP_UNIT / TAPS_GROUP; group += 2) {
+        struct target there = {out.row + x + group * TAPS_GROUP, out.streamed};
+        struct taps from = {taps.phases, taps.places + x / TAPS_GROUP + group, taps.second_window};
+        remap_two_groups(there, remap, &from, colored, alpha);
+    }
+}
+
 PRIMITIVE void remap_blocks(struct target out, struct remap remap, struct taps taps,
                             struct blocks blocks, bool colored, enum alpha_source alpha)
 {
+    while (!colored && blocks.size == REMAP_UNIT && blocks.set)
+        remap_unit(out, &remap, taps, blocks_take(&blocks), colored, alpha);
     while (blocks.set) {
         size_t x = blocks_take(&blocks);
         size_t end = x + blocks.size;
-        do {
-#pragma GCC unroll 2
-            for (size_t group = 0; group < REMAP_UNIT / TAPS_GROUP; group += 2) {
-                struct target there = {out.row + x + group * TAPS_GROUP, out.streamed};
-                struct taps from = {taps.phases, taps.places + x / TAPS_GROUP + group,
-                                    taps.second_window};
-                remap_two_groups(there, &remap, &from, colored, alpha);
-            }
-        } while ((x += REMAP_UNIT) < end);
+        do
+            remap_unit(out, &remap, taps, x, colored, alpha);
+        while ((x += REMAP_UNIT) < end);
     }
 }
 
