@@ -5,8 +5,6 @@ static inline cell_set cells_under(const struct grid *grid, const struct row_map
 {
     int64_t last = ((int64_t)grid->padded_width << ROW_BITS) - 1;
     int shift = ROW_BITS + grid->cell_shift;
-    /* A gap of one block hardly ever frees a whole cell, so it is not worth a turn of the loop. */
-    blocks |= blocks << 1 & blocks >> 1;
     uint64_t firsts = blocks & ~(blocks << 1);
     uint64_t lasts = blocks & ~(blocks >> 1);
     cell_set cells = 0;

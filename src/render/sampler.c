@@ -70,9 +70,11 @@ static void blend_planes(struct sampler *sampler, const struct layer *layer, int
         struct blocks stale = sampler->written[plane];
         if (stale.size == ink.size)
             stale.set &= ~ink.set;
-        while (stale.set)
-            for (ptrdiff_t x = blocks_take(&stale), end = x + stale.size; x < end; x += BLEND_UNIT)
-                memset(out + x, 0, BLEND_UNIT);
+        if (stale.set) {
+            size_t from = __builtin_ctzll(stale.set);
+            size_t to = 64 - __builtin_clzll(stale.set);
+            memset(out + from * stale.size, 0, (to - from) * stale.size);
+        }
         sampler->kernels->blend(out, &blend, band_row(band, plane, 0) - band->bytes, ink);
         sampler->written[plane] = ink;
     }
