@@ -2,6 +2,7 @@
 
 /* Scan-out buffers start on a page. */
 #define BUFFER_ALIGNMENT 4096
+#define PITCH_ALIGNMENT 64
 #define RETRY_MICROSECONDS 200
 
 struct rehearsal {
@@ -19,6 +20,8 @@ struct rehearsal *rehearsal_create(const struct player *player, const struct vie
     rehearsal->stage = stage_create(view, pace);
     struct size size = view->panel;
     ptrdiff_t pitch = (ptrdiff_t)size.width * view->format.bytes;
+    if (pace == STAGE_LIVE)
+        pitch = (pitch + PITCH_ALIGNMENT - 1) & -PITCH_ALIGNMENT;
     for (int slot = 0; slot < STAGE_BUFFERS; slot++)
         rehearsal->buffers[slot] = (struct surface){
             g_aligned_alloc(size.height, pitch, BUFFER_ALIGNMENT), size.width, size.height, pitch};

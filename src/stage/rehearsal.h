@@ -5,7 +5,8 @@
 
 struct rehearsal;
 
-/* Borrows the player. */
+/* Borrows the player. Rows are packed, but a live rehearsal stands in for a screen, so its rows
+ * start on cache lines as most drivers' do. */
 struct rehearsal *rehearsal_create(const struct player *player, const struct view *view,
                                    enum stage_pace pace);
 /* Accepts NULL. */

@@ -48,7 +48,8 @@ static void draw(void *state, G_GNUC_UNUSED const struct crawl_job *job, double 
     struct numpy *numpy = state;
     send_bytes(numpy, &scroll, sizeof scroll);
     receive_bytes(numpy, &numpy->spent_ns, sizeof numpy->spent_ns);
-    receive_bytes(numpy, frame->pixels, frame->height * frame->pitch);
+    for (int y = 0; y < frame->height; y++)
+        receive_bytes(numpy, frame->pixels + y * frame->pitch, 4L * frame->width);
 }
 
 static void stop(void *state)

@@ -91,7 +91,7 @@ static void start_ours(struct runner *runner, const struct race *race)
 static void start_peer(struct runner *runner, const struct race *race)
 {
     const struct crawl_job *job = &race->job;
-    ptrdiff_t pitch = 4L * job->screen.width;
+    ptrdiff_t pitch = (4L * job->screen.width + 63) & -64;
     for (int i = 0; i < 2; i++)
         runner->frames[i] = (struct surface){g_aligned_alloc0(job->screen.height, pitch, 4096),
                                              job->screen.width, job->screen.height, pitch};

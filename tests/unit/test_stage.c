@@ -24,8 +24,9 @@ static void assert_equals_fresh_frame(struct rehearsal *live, const struct playi
     g_autoptr(rehearsal_t) fresh = rehearsal_create(show->player, view, STAGE_PATIENT);
     const struct surface *want = rehearsal_frame(fresh, when_ns);
     const struct surface *got = rehearsal_frame(live, when_ns);
-    if (memcmp(want->pixels, got->pixels, want->pitch * want->height) != 0)
-        fail_msg("turned %d, at %.3f s", view->rotation, (when_ns - START_NS) / 1e9);
+    for (int y = 0; y < want->height; y++)
+        if (memcmp(want->pixels + y * want->pitch, got->pixels + y * got->pitch, want->pitch) != 0)
+            fail_msg("turned %d, at %.3f s", view->rotation, (when_ns - START_NS) / 1e9);
 }
 
 static void disturb(struct playing *show, GRand *random, double now, struct sheet *notice)
