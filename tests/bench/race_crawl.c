@@ -8,7 +8,9 @@
 
 /* Turns are short, so that a machine whose speed drifts slows everyone alike. */
 #define TURN_FRAMES 240
-#define PEER_WARM_UP 2
+/* Frames at the start of everyone's turn that go uncounted, as the last runner emptied the cache.
+ */
+#define WARM_UP 2
 #define PEER_TURN_NS (40 * NS_PER_MS)
 
 /* The shipped code in one set-up, or a peer. */
@@ -105,10 +107,13 @@ static void start_peer(struct runner *runner, const struct race *race)
 /* The total is over all threads, so it includes the worker's typesetting. */
 static void take_our_turn(struct runner *runner, int turn, int turns)
 {
+    int first = runner->show.frames * turn / turns;
+    for (int frame = first - WARM_UP; frame < first; frame++)
+        rehearsal_frame(runner->rehearsal, runner->show.start_ns + frame * FRAME_NS);
+
     int64_t turn_start = clock_process_cpu_ns();
     int64_t start = clock_thread_cpu_ns();
-    for (int frame = runner->show.frames * turn / turns;
-         frame < runner->show.frames * (turn + 1) / turns; frame++) {
+    for (int frame = first; frame < runner->show.frames * (turn + 1) / turns; frame++) {
         rehearsal_frame(runner->rehearsal, runner->show.start_ns + frame * FRAME_NS);
         int64_t cost = clock_thread_cpu_ns() - start;
         g_array_append_val(runner->timings, cost);
@@ -134,7 +139,7 @@ static void take_peer_turn(struct runner *runner, const struct race *race, int t
         runner->peer->draw(runner->state, &race->job, scroll + fmod(frame * 1.37, 20),
                            &runner->frames[frame % 2]);
         int64_t cost = peer_clock(runner) - start;
-        if (frame < PEER_WARM_UP)
+        if (frame < WARM_UP)
             continue;
         g_array_append_val(runner->timings, cost);
         runner->total_ns += cost;
