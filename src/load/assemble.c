@@ -47,7 +47,7 @@ GVariant *assemble_show(GVariant *order, const struct reporter *reporter, GError
 {
     const char *path;
     g_variant_get_child(order, 0, "^&ay", &path);
-    reporter->step(reporter->sink.data, path, "", false);
+    reporter->step(reporter->sink.data, path, "", "");
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
     struct settings *settings = settings_read(path, problems);
     if (!settings)

@@ -8,11 +8,16 @@
 
 #define CHANNEL_OPTION "--load-for-parent"
 
-/* The config's path, what may be reused, and the dropped files to pass over with the reasons. */
+/* The config's path, what may be reused, and the keys of the steps to pass over, with reasons. */
 #define ORDER_RECORD "(ay" MEMORY_RECORD "a(ays))"
 
-/* The file about to be read, where the config names it, and whether it was dropped in a folder. */
-#define STEP_RECORD "(aysb)"
+/* The file about to be read, where the config names it, and the step's key. Only a file that was
+ * dropped in a folder has a key: should it crash or hang the child, the next attempt passes over
+ * it. */
+#define STEP_RECORD "(aysay)"
+
+/* Each may cost the whole time limit, so one load finds only this many. */
+#define MOST_CULPRITS 5
 
 #define REPORT_MAX_BYTES (1U << 30)
 

@@ -55,9 +55,9 @@ static void report_pulse(void *data)
         report(child, REPORT_PULSE, "", NULL, 0);
 }
 
-static void report_step(void *child, const char *path, const char *place, bool dropped)
+static void report_step(void *child, const char *path, const char *place, const char *key)
 {
-    report_record(child, REPORT_STEP, g_variant_new("(^aysb)", path, place, dropped));
+    report_record(child, REPORT_STEP, g_variant_new("(^ays^ay)", path, place, key));
 }
 
 /* The sign comes first, for the processor and for memory; and a crash here leaves no core file to

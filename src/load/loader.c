@@ -7,10 +7,6 @@
 #include "page/notice.h"
 #include "page/picture.h"
 
-/* A dropped file that crashes or hangs the child is passed over on another attempt. Each may cost
- * the whole time limit, so there are only a few. */
-#define MOST_ATTEMPTS 6
-
 /* A load that is being cancelled must not remove pieces under the one that replaces it. */
 static GMutex keeping;
 
@@ -39,18 +35,18 @@ static GVariant *fetch_manifest(const struct load_request *request, struct store
 {
     g_autoptr(GVariant) memory = g_variant_ref_sink(offer_memory(store, request->previous));
     g_autoptr(GPtrArray) culprits = g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
-    for (int attempt = 1;; attempt++) {
+    for (;;) {
         g_autoptr(GVariant) order = g_variant_ref_sink(
             g_variant_new("(^ay@*@*)", request->config_path, memory,
                           g_variant_new_array(G_VARIANT_TYPE("(ays)"), (GVariant **)culprits->pdata,
                                               culprits->len)));
         g_auto(culprit_t) culprit = {0};
         GVariant *manifest = supervise_child(order, store, cancellable, &culprit, error);
-        if (!culprit.reason || !culprit.dropped || attempt == MOST_ATTEMPTS)
+        if (!culprit.reason || !culprit.key || !*culprit.key || culprits->len == MOST_CULPRITS)
             return manifest;
         g_clear_error(error);
         g_ptr_array_add(culprits,
-                        g_variant_ref_sink(g_variant_new("(^ays)", culprit.path, culprit.reason)));
+                        g_variant_ref_sink(g_variant_new("(^ays)", culprit.key, culprit.reason)));
     }
 }
 

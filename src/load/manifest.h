@@ -13,8 +13,8 @@
  * their tops, and length. */
 #define MESSAGE_RECORD "(ussmvmvmva(vd)d)"
 
-/* What lets the next load pass over unchanged pictures: file stamps to digests, and recipes to
- * records. */
+/* What lets the next load pass over unchanged pictures: file stamps to digests (or, with a digest,
+ * to the reason why the file broke the loader), and recipes to records. */
 #define MEMORY_RECORD "(a{ss}a{sv})"
 
 #define MANIFEST_RECORD                                                                            \

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "config/file.h"
+#include "load/channel.h"
 #include "load/links.h"
-#include "load/manifest.h"
 #include "page/fonts.h"
 #include "page/picture.h"
 
@@ -125,16 +125,29 @@ void reading_hash(struct reading *reading, const char *text)
     g_checksum_update(reading->hash, (const uint8_t *)text, (gssize)strlen(text) + 1);
 }
 
-void reading_announce(struct reading *reading, const char *path)
+static void report_step(const struct reading *reading, const char *path, const char *key)
 {
     g_autofree char *place = placed(reading, "");
-    reading->reporter->step(reading->reporter->sink.data, path, place, reading->dropped);
+    reading->reporter->step(reading->reporter->sink.data, path, place, reading->dropped ? key : "");
+}
+
+void reading_announce(struct reading *reading, const char *path)
+{
+    report_step(reading, path, path);
+}
+
+/* Why this step broke an earlier attempt at this load; NULL if it did not. */
+static const char *earlier_failure(struct reading *reading, const char *key)
+{
+    const char *reason = reading->dropped ? g_hash_table_lookup(reading->passed_over, key) : NULL;
+    reading->culprits_met += reason != NULL;
+    return reason;
 }
 
 bool reading_approach(struct reading *reading, const char *path, GError **error)
 {
     g_hash_table_add(reading->sources, g_strdup(path));
-    const char *reason = reading->dropped ? g_hash_table_lookup(reading->passed_over, path) : NULL;
+    const char *reason = earlier_failure(reading, path);
     if (reason)
         return fail(error, "%s %s", path, reason);
     reading_announce(reading, path);
@@ -164,14 +177,13 @@ char *reading_text(struct reading *reading, const char *path, const char *encodi
     return text;
 }
 
-/* Changes whenever the file's bytes or rights do. NULL if that cannot be relied on. */
-static char *stamp_of(const struct reading *reading, const char *path)
+/* Changes whenever the file's bytes or rights do, if `settled` says so. */
+static char *stamp_of(const struct reading *reading, const char *path, bool *settled)
 {
-    struct stat status;
-    if ((reading->dropped ? lstat(path, &status) : stat(path, &status)) != 0 ||
-        !S_ISREG(status.st_mode) || (reading->dropped && status.st_nlink > 1) ||
-        llabs((long long)time(NULL) - status.st_ctim.tv_sec) <= SETTLED_SECONDS)
-        return NULL;
+    struct stat status = {0};
+    *settled = (reading->dropped ? lstat(path, &status) : stat(path, &status)) == 0 &&
+               S_ISREG(status.st_mode) && !(reading->dropped && status.st_nlink > 1) &&
+               llabs((long long)time(NULL) - status.st_ctim.tv_sec) > SETTLED_SECONDS;
     return g_strdup_printf("%jx %jx %jx %jx.%lx %jx.%lx", (uintmax_t)status.st_dev,
                            (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
                            (uintmax_t)status.st_mtim.tv_sec, (long)status.st_mtim.tv_nsec,
@@ -198,8 +210,29 @@ static GVariant *recall_picture(struct reading *reading, const char *digest, enu
     return record;
 }
 
+/* A dropped picture that breaks a decoder is remembered from load to load, until it is copied or
+ * saved again. One that stalls while it is being read is not: its disk may come back. */
+static bool approach_decoder(struct reading *reading, const char *path, const char *key,
+                             GError **error)
+{
+    if (!reading->dropped)
+        return true;
+    const char *reason = earlier_failure(reading, key);
+    if (!reason)
+        reason = g_hash_table_lookup(reading->old_stamps, key);
+    if (reason) {
+        g_hash_table_insert(reading->stamps, g_strdup(key), g_strdup(reason));
+        return fail(error, "%s %s (it is not tried again until it changes)", path, reason);
+    }
+    if (MIN(reading->culprits_met, g_hash_table_size(reading->passed_over)) == MOST_CULPRITS)
+        return fail(error, "%s is not tried yet, as %d files before it broke the loader; reload",
+                    path, MOST_CULPRITS);
+    report_step(reading, path, key);
+    return true;
+}
+
 static GVariant *read_picture(struct reading *reading, const char *path, enum picture_use use,
-                              char **digest, GError **error)
+                              const char *stamp, char **digest, GError **error)
 {
     g_autoptr(GBytes) file = read_file(reading, path, READING_MAX_FILE, error);
     if (!file)
@@ -209,6 +242,9 @@ static GVariant *read_picture(struct reading *reading, const char *path, enum pi
     GVariant *record = recall_picture(reading, *digest, use);
     if (record)
         return record;
+    g_autofree char *key = g_strjoin(" ", stamp, *digest, NULL);
+    if (!approach_decoder(reading, path, key, error))
+        return NULL;
     record = import_picture(file, use, reading->dropped, &reading->sink, error);
     if (record)
         g_hash_table_insert(reading->pictures, recipe_for(reading, *digest, use),
@@ -223,16 +259,17 @@ GVariant *reading_picture(struct reading *reading, const char *path, enum pictur
 {
     if (!reading_approach(reading, path, error))
         return NULL;
-    g_autofree char *stamp = stamp_of(reading, path);
+    bool settled;
+    g_autofree char *stamp = stamp_of(reading, path, &settled);
     g_autofree char *digest =
-        stamp ? g_strdup(g_hash_table_lookup(reading->old_stamps, stamp)) : NULL;
+        settled ? g_strdup(g_hash_table_lookup(reading->old_stamps, stamp)) : NULL;
     GVariant *record = digest ? recall_picture(reading, digest, use) : NULL;
     if (!record)
-        record = read_picture(reading, path, use, &digest, error);
+        record = read_picture(reading, path, use, stamp, &digest, error);
     if (!record)
         return NULL;
     reading_hash(reading, digest);
-    if (stamp)
+    if (settled)
         g_hash_table_insert(reading->stamps, g_steal_pointer(&stamp), g_steal_pointer(&digest));
     return record;
 }

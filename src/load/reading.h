@@ -13,7 +13,7 @@
 struct reporter {
     struct pack_sink sink;
     /* Says what is read next, so that a crash or a hang can be put down to it. */
-    void (*step)(void *data, const char *path, const char *place, bool dropped);
+    void (*step)(void *data, const char *path, const char *place, const char *key);
 };
 
 struct reading {
@@ -25,6 +25,7 @@ struct reading {
     GPtrArray *problems, *warnings;
     GHashTable *sources, *pieces, *fonts;
     GHashTable *stamps, *pictures, *old_stamps, *old_pictures, *passed_over;
+    unsigned culprits_met; /* of `passed_over` */
     size_t text_bytes;
     uid_t owner; /* of the config */
 

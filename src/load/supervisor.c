@@ -28,6 +28,7 @@ void culprit_finish(struct culprit *culprit)
 {
     g_clear_pointer(&culprit->path, g_free);
     g_clear_pointer(&culprit->reason, g_free);
+    g_clear_pointer(&culprit->key, g_free);
 }
 
 static int64_t limit_from(const char *variable, int64_t usual)
@@ -113,11 +114,10 @@ static GBytes *receive_report(struct supervisor *supervisor, enum report_kind *k
 static void note_step(struct supervisor *supervisor, GBytes *report)
 {
     g_autoptr(GVariant) step = g_variant_new_from_bytes(G_VARIANT_TYPE(STEP_RECORD), report, false);
-    gboolean dropped;
-    g_free(supervisor->culprit->path);
+    struct culprit *culprit = supervisor->culprit;
+    culprit_finish(culprit);
     g_free(supervisor->place);
-    g_variant_get(step, "(^aysb)", &supervisor->culprit->path, &supervisor->place, &dropped);
-    supervisor->culprit->dropped = dropped;
+    g_variant_get(step, "(^ays^ay)", &culprit->path, &supervisor->place, &culprit->key);
 }
 
 static bool store_report(struct store *store, GBytes *report, GError **error)

@@ -9,7 +9,7 @@
 /* The file that the child crashed or hung on, and what happened. */
 struct culprit {
     char *path, *reason;
-    bool dropped;
+    char *key; /* of its step; NULL or empty if it cannot be passed over */
 };
 
 void culprit_finish(struct culprit *culprit);

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from content import SLOW_SVG, bare, encoded, noise, running_order
+from content import SLOW_SVG, bare, encoded, noise, plain, running_order
 from running import Daemon
 from support import read_picture, wait_until
 
@@ -81,6 +81,36 @@ def test_loader_that_dies_costs_a_reload_or_only_the_dropped_file(write_config):
         os.kill(wait_for_drawing(daemon), signal.SIGKILL)
         status = daemon.wait_for(last_error=None, message="words.txt")
         assert "slow.svg crashed the loader" in status["warnings"][0]
+
+
+def test_dropped_file_that_broke_the_loader_is_tried_again_only_when_it_changes(write_config):
+    slow = write_config(SLOW_SVG, "drop/slow.svg")
+    patient = {"CRAWLD_LOAD_SECONDS": "3600"}
+    with Daemon(write_config(bare('text = "Old";')), env=patient) as daemon:
+        write_config(bare('folder = "drop";', 'text = "New";'))
+        for generation in 2, 4:
+            slow.write_text(SLOW_SVG)
+            daemon.hang_up()
+            os.kill(wait_for_drawing(daemon), signal.SIGKILL)
+            warning, = daemon.wait_for(generation=generation)["warnings"]
+            assert "slow.svg crashed the loader" in warning
+            daemon.hang_up()
+            assert daemon.wait_for(generation=generation + 1)["warnings"] == [warning]
+
+
+def test_many_dropped_files_that_break_the_loader_do_not_reject_the_load(write_config):
+    vast = encoded(Image.new("1", (9900, 9900)))
+    for number in range(1, 7):
+        write_config(vast, f"drop/{number}.png")
+    write_config(plain(0), "drop/0.png")
+    write_config(plain(1), "drop/7.png")
+    write_config("Words", "drop/8.txt")
+    capped = {"CRAWLD_LOAD_MEGABYTES": "200"}
+    with Daemon(write_config(bare('folder = "drop";')), env=capped) as daemon:
+        status = daemon.wait_for(last_error=None, message="0.png", next="8.txt")
+        assert ["not tried yet" in text for text in status["warnings"]] == [False] * 5 + [True] * 2
+        daemon.ctl("reload")
+        assert ["200 MB" in text for text in daemon.status()["warnings"]] == [True] * 6
 
 
 def test_kept_show_plays_without_any_of_its_files(render, write_config, picture, state, tmp_path):
