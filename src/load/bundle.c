@@ -117,9 +117,9 @@ static bool open_message(struct message *message, GVariant *record, const GPtrAr
         return false;
     message->settings = entries->pdata[entry];
     message->content = content_of(message);
-    if (message->card)
-        return message->part_count == 0 && message->length == 0;
-    return message->part_count > 0 && record_in_range(message->length, SHORTEST, LONGEST);
+    if (message->part_count == 0)
+        return message->length == 0;
+    return !message->card && record_in_range(message->length, SHORTEST, LONGEST);
 }
 
 static bool open_messages(struct bundle *bundle, GVariant *manifest,

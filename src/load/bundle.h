@@ -22,7 +22,7 @@ struct message {
     const struct message_settings *settings;
     struct sheet *opening, *banner; /* shown flat before it; each may be NULL */
     struct sheet *card;             /* set for a card, which has no parts */
-    struct message_part *parts;
+    struct message_part *parts;     /* a lone opening or banner has none either */
     size_t part_count;
     double length; /* of the parts together, in page widths, without the gap */
 };

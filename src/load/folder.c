@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/sandbox.h"
+#include "config/schema.h"
 
 /* Numbers are padded to this many digits, so that they sort as text. */
 #define NUMBER_DIGITS 24
@@ -105,8 +106,10 @@ GStrv folder_list(const char *path, size_t limit, GError **error)
         if (is_litter(name))
             continue;
         if (entries->len == limit) {
-            fail(error, "%s holds more files than the %zu that the show has room for; remove some",
-                 path, limit);
+            fail(error,
+                 "%s holds more than the %zu files that the limit of %d messages leaves room for; "
+                 "remove some",
+                 path, limit, SCHEMA_MAX_MESSAGES);
             return NULL;
         }
         struct entry entry = {sort_key(name), g_strdup(name)};

@@ -1,6 +1,7 @@
 #include "load/messages.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "config/schema.h"
@@ -37,16 +38,23 @@ struct draft {
 struct running_order {
     GVariantBuilder records;
     size_t count;
+    size_t room; /* for the files of folders */
 };
+
+static bool count_text(struct reading *reading, size_t size, GError **error)
+{
+    if (size > READING_MAX_TEXT - reading->text_bytes)
+        return fail(error, "the show has more than the limit of %d MB of text; shorten it",
+                    READING_MAX_TEXT >> 20);
+    reading->text_bytes += size;
+    return true;
+}
 
 static bool prepare_passage(struct draft *draft, enum field field, const char *text, GError **error)
 {
     struct reading *reading = draft->reading;
     g_autofree char *clean = passage_clean(text ? text : "");
     size_t size = strlen(clean);
-    if (size > READING_MAX_TEXT - reading->text_bytes)
-        return fail(error, "the show has more than the limit of %d MB of text; shorten it",
-                    READING_MAX_TEXT >> 20);
     if (size > COMPOSE_MAX_FLAT && (field < FIELD_EPISODE || draft->settings.style == STYLE_CARD))
         return fail(error, "a card, opening or banner holds at most %d kB; let longer text crawl",
                     COMPOSE_MAX_FLAT >> 10);
@@ -55,9 +63,8 @@ static bool prepare_passage(struct draft *draft, enum field field, const char *t
         if (!draft->passages[field])
             return false;
     }
-    reading->text_bytes += size;
     reading_hash(reading, clean);
-    return true;
+    return !reading->dropped || count_text(reading, size, error);
 }
 
 static bool prepare_passages(struct draft *draft, GError **error)
@@ -117,7 +124,8 @@ static void compose_crawl(struct draft *draft, struct wording wording)
 static char *first_words(const struct draft *draft)
 {
     const struct passage *passage = NULL;
-    static const enum field order[] = {FIELD_TITLE, FIELD_BODY, FIELD_EPISODE};
+    static const enum field order[] = {FIELD_TITLE, FIELD_BODY, FIELD_EPISODE, FIELD_BANNER,
+                                       FIELD_OPENING};
     for (size_t i = 0; i < G_N_ELEMENTS(order) && !passage; i++)
         passage = draft->passages[order[i]];
     const char *text = passage ? passage->text : "", *end = text;
@@ -155,7 +163,8 @@ static GVariant *compose_message(struct draft *draft, GError **error)
 {
     const struct message_settings *settings = &draft->settings;
     bool flat = settings->style == STYLE_CARD;
-    if (!prepare_passages(draft, error))
+    /* A feed that falls silent takes its title with it. */
+    if (!prepare_passages(draft, error) || (settings->file && !draft->passages[FIELD_BODY]))
         return NULL;
     if (settings->image) {
         draft->picture = reading_picture(draft->reading, settings->image,
@@ -166,24 +175,21 @@ static GVariant *compose_message(struct draft *draft, GError **error)
 
     struct wording wording = {draft->passages[FIELD_EPISODE], draft->passages[FIELD_TITLE],
                               draft->passages[FIELD_BODY]};
-    if (!flat) {
-        compose_crawl(draft, wording);
-        return draft->length > 0 ? make_record(draft, NULL) : NULL;
-    }
     GVariant *card = NULL;
-    if (wording.episode || wording.title || wording.body)
+    if (!flat)
+        compose_crawl(draft, wording);
+    else if (wording.episode || wording.title || wording.body)
         card = compose_card(&draft->composer, &wording, draft->picture, NULL);
-    card = card ? card : draft->picture;
-    return card ? make_record(draft, card) : NULL;
+    if (flat && !card)
+        card = draft->picture;
+    bool leads_in = draft->passages[FIELD_OPENING] || draft->passages[FIELD_BANNER];
+    return card || draft->length > 0 || leads_in ? make_record(draft, card) : NULL;
 }
 
 static bool add_message(struct running_order *order, struct draft draft, GError **error)
 {
     struct reading *reading = draft.reading;
     const char *file = draft.settings.file;
-    if (order->count == SCHEMA_MAX_MESSAGES)
-        return fail(error, "the show has more than the limit of %d messages; remove some",
-                    SCHEMA_MAX_MESSAGES);
     g_autofree char *entry = g_strdup_printf("%u", draft.entry);
     reading_hash(reading, entry);
 
@@ -228,7 +234,7 @@ static bool add_folder(struct running_order *order, struct draft draft, GError *
     const char *folder = draft.settings.folder;
     if (!reading_approach(reading, folder, error))
         return false;
-    g_auto(GStrv) names = folder_list(folder, SCHEMA_MAX_MESSAGES - order->count, error);
+    g_auto(GStrv) names = folder_list(folder, order->room, error);
     size_t before = order->count;
     reading->dropped = true;
     for (char **name = names; name && *name; name++) {
@@ -244,6 +250,7 @@ static bool add_folder(struct running_order *order, struct draft draft, GError *
         reading->hash = g_steal_pointer(&unspoilt);
     }
     reading->dropped = false;
+    order->room -= order->count - before;
     return names != NULL;
 }
 
@@ -259,6 +266,43 @@ static const PangoFontDescription *find_font(struct reading *reading, const char
     return font ? font : otherwise;
 }
 
+/* A file that is too large by itself, or no file at all, is reported when it is read. */
+static size_t named_text_size(struct reading *reading, const struct message_settings *entry)
+{
+    const char *texts[] = {entry->opening, entry->banner, entry->episode, entry->title,
+                           entry->text};
+    size_t size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        size += texts[i] ? strlen(texts[i]) : 0;
+    if (!entry->file)
+        return size;
+    reading_announce(reading, entry->file);
+    struct stat status;
+    bool counts = stat(entry->file, &status) == 0 && status.st_size <= READING_MAX_TEXT;
+    return size + (counts ? (size_t)status.st_size : 0);
+}
+
+/* What the config names is counted before anything is set. Too much is then refused at once, and
+ * dropped files get only the room that is left. */
+static bool count_named(struct running_order *order, struct reading *reading)
+{
+    const GPtrArray *entries = reading->settings->messages;
+    order->room = SCHEMA_MAX_MESSAGES;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct message_settings *entry = entries->pdata[i];
+        if (entry->folder)
+            continue;
+        order->room--;
+        reading->line = entry->line;
+        g_autoptr(GError) error = NULL;
+        if (!count_text(reading, named_text_size(reading, entry), &error)) {
+            reading_complain(reading, error);
+            return false;
+        }
+    }
+    return true;
+}
+
 GVariant *messages_read(struct reading *reading)
 {
     const struct settings *settings = reading->settings;
@@ -268,7 +312,8 @@ GVariant *messages_read(struct reading *reading)
 
     struct running_order order = {0};
     g_variant_builder_init(&order.records, G_VARIANT_TYPE("a" MESSAGE_RECORD));
-    for (guint i = 0; i < settings->messages->len; i++) {
+    bool fits = count_named(&order, reading);
+    for (guint i = 0; fits && i < settings->messages->len; i++) {
         const struct message_settings *entry = settings->messages->pdata[i];
         reading->line = entry->line;
         reading_announce(reading, settings->path);

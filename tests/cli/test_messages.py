@@ -142,6 +142,14 @@ def test_opening_and_then_banner_come_before_the_crawl(render_frames):
     assert first[0] < later[0] < 320 < later[2] < first[2]
 
 
+@pytest.mark.parametrize("style", ["", CARD])
+def test_opening_or_banner_can_be_a_message_by_itself(check, render, style):
+    for key, color in ("opening", 0x4bd5ee), ("banner", YELLOW):
+        config = bare(f'{style}{key} = "HELLO";')
+        assert [label for _, label in running_order(check(config))] == ["HELLO"]
+        assert near(render(config, at=1.5, size=(640, 360)), color).sum() > 200
+
+
 @pytest.mark.parametrize("style, at", [("card", 5), ("crawl", 9)])
 def test_picture_stands_above_its_text(render, write_config, style, at):
     write_config(plain(0x0000ff, size=(200, 20)), "blue.png")
@@ -151,7 +159,7 @@ def test_picture_stands_above_its_text(render, write_config, style, at):
 
 def test_empty_file_is_skipped_and_the_rest_plays(check, write_config):
     write_config(" \n\n", "feed.txt")
-    result = check(bare('file = "feed.txt";', 'text = "Other";'), status=None)
+    result = check(bare('file = "feed.txt"; title = "News"; banner = "B";', 'text = "Other";'), status=None)
     assert running_order(result) == [("crawl", "Other")]
     assert "feed.txt has nothing to show" in result.stdout + result.stderr
 
@@ -165,6 +173,29 @@ def test_input_past_a_limit_is_refused_with_the_limit(check, write_config, tmp_p
              'file = "long.txt"; markup = true;': "256 kB", CARD + 'file = "long.txt";': "8 kB"}
     problems = check(bare(*cases), status=1).stderr
     assert all(limit in problems for limit in cases.values())
+
+
+def test_text_limit_counts_every_file_and_dropped_files_get_what_is_left(check, write_config):
+    write_config("Named" + " " * ((8 << 20) - 1000), "half.txt")
+    half = 'file = "half.txt";'
+    problem, = check(bare(half, half, half, half), status=1).stderr.splitlines()
+    assert "crawld.conf:5: " in problem and "limit of 16 MB of text" in problem
+
+    for name in "abc":
+        write_config("word " * 180, f"drop/{name}.txt")
+    result = check(bare('folder = "drop";', half, half), status=None)
+    assert [label for _, label in running_order(result)] == ["a.txt", "b.txt"] + ["half.txt"] * 2
+    assert "c.txt: the show has more than the limit of 16 MB" in result.stderr
+
+
+def test_message_limit_counts_the_files_of_every_folder(check, write_config):
+    for name in "one/a", "one/b", "two/c":
+        write_config(name, f"{name}.txt")
+    config = bare('folder = "one";', 'folder = "two";', *['text = "x";'] * 9997)
+    assert len(running_order(check(config))) == 10000
+    write_config("One too many", "two/d.txt")
+    problem, = check(config, status=1).stderr.splitlines()
+    assert "crawld.conf:4: " in problem and "limit of 10000 messages" in problem
 
 
 def test_content_hash_follows_the_content_and_not_its_place(crawld, write_config, tmp_path):
