@@ -64,6 +64,11 @@ static bool blame(struct supervisor *supervisor, char *reason)
     return false;
 }
 
+static bool has_report(const struct supervisor *supervisor, int wait_ms)
+{
+    return poll(&(struct pollfd){.fd = supervisor->pipe, .events = POLLIN}, 1, wait_ms) > 0;
+}
+
 /* Silence is counted in ticks, so time that the whole machine spent stopped is not held against
  * the child. */
 static bool receive(struct supervisor *supervisor, void *buffer, size_t size)
@@ -72,7 +77,8 @@ static bool receive(struct supervisor *supervisor, void *buffer, size_t size)
     for (size_t done = 0; done < size;) {
         if (g_cancellable_is_cancelled(supervisor->cancellable))
             return false;
-        if (is_too_large(supervisor))
+        /* While reports wait, the last step that was read is not the one that is to blame. */
+        if (is_too_large(supervisor) && !has_report(supervisor, 0))
             return blame(supervisor, g_strdup_printf("took more than %d MB of memory to read; make "
                                                      "it smaller or simpler",
                                                      (int)supervisor->megabytes));
@@ -81,7 +87,7 @@ static bool receive(struct supervisor *supervisor, void *buffer, size_t size)
                                                      "or network mount, or make it simpler",
                                                      (int)supervisor->seconds));
         silent_ms += TICK_MS;
-        if (poll(&(struct pollfd){.fd = supervisor->pipe, .events = POLLIN}, 1, TICK_MS) <= 0)
+        if (!has_report(supervisor, TICK_MS))
             continue;
         ssize_t got = read(supervisor->pipe, (char *)buffer + done, size - done);
         if (got == 0 || (got < 0 && errno != EINTR))
