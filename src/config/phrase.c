@@ -10,10 +10,19 @@ const char *const month_names[12] = {"January",   "February", "March",    "April
                                      "May",       "June",     "July",     "August",
                                      "September", "October",  "November", "December"};
 
+/* A character at a time: the cost of g_utf8_normalize() grows with the square of a run of marks. */
 char *phrase_fold(const char *text)
 {
-    g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
-    return g_ascii_strdown(plain ? plain : "?", -1);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *plain = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+        size_t count =
+            g_unichar_fully_decompose(g_utf8_get_char(at), true, parts, G_N_ELEMENTS(parts));
+        for (size_t i = 0; i < count; i++)
+            g_string_append_unichar(plain, parts[i]);
+    }
+    return g_string_free(g_string_ascii_down(plain), false);
 }
 
 static const char *after_spaces(const char *at)
