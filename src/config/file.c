@@ -140,3 +140,8 @@ char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GErro
     size_t skip = starts_with(text, length, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     return unify_line_endings(text + skip, length - skip);
 }
+
+bool file_name_is_font(const char *name)
+{
+    return g_regex_match_simple("/|\\.([ot]t[fc]|woff2?|pfb)$", name, G_REGEX_CASELESS, 0);
+}

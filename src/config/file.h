@@ -11,3 +11,6 @@ GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **er
 /* To UTF-8, without a byte order mark and with LF for every line ending. `encoding` is NULL for
  * UTF-8. A failure sets `bad_line`. */
 char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GError **error);
+
+/* Whether a font's name is that of a file, and not of a family. */
+bool file_name_is_font(const char *name);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "config/color.h"
 #include "config/hours.h"
 
 static const config_setting_t *member(const config_setting_t *group, const char *name)
@@ -112,7 +113,12 @@ static void check_screens(const struct reader *reader, const config_setting_t *d
 
 static void check_intro(const struct reader *reader, const config_setting_t *group)
 {
-    const struct intro_settings *intro = &reader->settings->intro;
+    struct intro_settings *intro = &reader->settings->intro;
+    /* The monogram's colours are too dark for the thinner tubes of a name. */
+    if (intro->text && !member(group, "color"))
+        color_parse(SCHEMA_NAME_COLOR, &intro->color);
+    if (intro->text && !member(group, "accent"))
+        color_parse(SCHEMA_NAME_ACCENT, &intro->accent);
     if (!g_str_equal(intro->logo, "monogram"))
         forbid_together(reader, group, "logo", "text", "each is the logo, so keep one");
 }

@@ -7,6 +7,8 @@
 #include "config/hours.h"
 
 #define SCHEMA_FORMAT 1
+#define SCHEMA_NAME_COLOR "#ffee70"
+#define SCHEMA_NAME_ACCENT "#ff5000"
 #define SCHEMA_MAX_MESSAGES 10000
 #define SCHEMA_MAX_SPEED 600
 

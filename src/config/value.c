@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "config/color.h"
-#include "config/problems.h"
+#include "config/file.h"
 #include "config/settings.h"
 
 #define MAX_SHORT_TEXT 16384
@@ -82,14 +82,6 @@ static bool store_path(const struct setting *setting, const char *text, char **f
     if (g_str_has_prefix(text, "~/"))
         return fail(error, "~ means nothing to a service; write the whole path");
     return *text != '\0';
-}
-
-static bool names_font_file(const char *text)
-{
-    static const char *const endings[] = {".ttf",  ".otf",   ".ttc", ".otc",
-                                          ".woff", ".woff2", ".pfb", NULL};
-    const char *dot = strrchr(text, '.');
-    return strchr(text, '/') || (dot && find_word(endings, dot) >= 0);
 }
 
 static bool store_name(const char *text, char **field, const struct value_context *context)
@@ -200,8 +192,8 @@ static bool store_short_text(const struct setting *setting, const char *text, vo
     case SETTING_PATH:
         return store_path(setting, text, field, context, error);
     case SETTING_FONT:
-        return names_font_file(text) ? store_path(setting, text, field, context, error)
-                                     : store_name(text, field, context);
+        return file_name_is_font(text) ? store_path(setting, text, field, context, error)
+                                       : store_name(text, field, context);
     case SETTING_ENCODING:
         return store_encoding(text, field, context);
     case SETTING_MODE:

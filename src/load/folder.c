@@ -14,7 +14,7 @@ struct entry {
     char *key, *name;
 };
 
-bool folder_name_matches(const char *name, const char *const *patterns)
+static bool name_matches(const char *name, const char *const *patterns)
 {
     while (*patterns && fnmatch(*patterns, name, FNM_CASEFOLD) != 0)
         patterns++;
@@ -31,18 +31,17 @@ static bool is_litter(const char *name)
         /* What desktops and file systems leave. */
         "Thumbs.db", "ehthumbs.db", "desktop.ini", "Icon\r", "__MACOSX", "@eaDir", "lost+found",
         "$RECYCLE.BIN", "System Volume Information", NULL};
-    return folder_name_matches(name, patterns);
+    return name_matches(name, patterns);
 }
 
 bool folder_name_is_text(const char *name)
 {
-    return folder_name_matches(name, (const char *const[]){"*.txt", NULL});
+    return name_matches(name, (const char *const[]){"*.txt", NULL});
 }
 
 bool folder_name_is_picture(const char *name)
 {
-    return folder_name_matches(name,
-                               (const char *const[]){"*.png", "*.jpg", "*.jpeg", "*.svg", NULL});
+    return name_matches(name, (const char *const[]){"*.png", "*.jpg", "*.jpeg", "*.svg", NULL});
 }
 
 /* GLib's own file name collation follows the locale, and every sign must agree on the order. */

@@ -11,5 +11,3 @@ GStrv folder_list(const char *path, size_t limit, GError **error);
 /* By their endings, in any case. */
 bool folder_name_is_text(const char *name);
 bool folder_name_is_picture(const char *name);
-/* `patterns` are the shell's, and end with NULL. */
-bool folder_name_matches(const char *name, const char *const *patterns);

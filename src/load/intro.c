@@ -1,9 +1,10 @@
 #include "load/intro.h"
 
+#include <gio/gio.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/error.h"
+#include "config/file.h"
 #include "load/drawing.h"
 #include "load/folder.h"
 #include "load/outline.h"
@@ -30,11 +31,13 @@ static GArray *outline(void *data, const char *text, const char *font_name, GErr
 {
     const struct letterer *letterer = data;
     struct reading *reading = letterer->reading;
-    static const char *const files[] = {"*/*", "*.ttf", "*.otf", "*.ttc", NULL};
-    g_autofree char *name = font_name && folder_name_matches(font_name, files)
+    g_autofree char *name = font_name && file_name_is_font(font_name)
                                 ? g_canonicalize_filename(font_name, letterer->folder)
                                 : g_strdup(font_name ? font_name : reading->settings->intro.font);
     const PangoFontDescription *font = reading_font(reading, name, error);
+    int font_line = settings_line(reading->settings, "intro.font");
+    if (!font && !font_name && font_line)
+        reading->line = font_line;
     return font ? outline_of_text(reading->typesetter, text, font, letterer->tracking) : NULL;
 }
 
@@ -119,6 +122,15 @@ static GVariant *draw_picture(struct reading *reading, const char *path, GError 
     return picture ? drawing_record(&drawing, picture) : NULL;
 }
 
+/* Any kind of picture, so that one which cannot be read is not reported as a bad stroke file. */
+static bool names_picture(const char *path)
+{
+    if (folder_name_is_picture(path))
+        return true;
+    g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
+    return g_str_has_prefix(type, "image/") || g_str_equal(type, "application/pdf");
+}
+
 GVariant *intro_read(struct reading *reading)
 {
     const struct settings *settings = reading->settings;
@@ -130,10 +142,9 @@ GVariant *intro_read(struct reading *reading)
         record = draw_name(reading, &error);
     else if (g_str_equal(intro->logo, "monogram"))
         record = draw_strokes(reading, strokes_monogram, settings->path, &error);
-    else if (folder_name_is_picture(intro->logo))
-        record = draw_picture(reading, intro->logo, &error);
     else if (!g_str_equal(intro->logo, "none"))
-        record = draw_stroke_file(reading, intro->logo, &error);
+        record = (names_picture(intro->logo) ? draw_picture
+                                             : draw_stroke_file)(reading, intro->logo, &error);
     reading_warn_of_missing(reading, NULL);
     if (error)
         reading_complain(reading, error);

@@ -95,6 +95,17 @@ static bool feed(GdkPixbufLoader *loader, const uint8_t *file, size_t size,
     return gdk_pixbuf_loader_close(loader, error);
 }
 
+/* gdk-pixbuf knows an SVG only by its first few hundred bytes, which a comment can fill. */
+static GdkPixbufLoader *create_loader(const uint8_t *file, size_t size)
+{
+    size_t at = 0;
+    while (at + 1 < size &&
+           (g_ascii_isspace(file[at]) || (at < 3 && file[at] == (uint8_t) "\ufeff"[at])))
+        at++;
+    GdkPixbufLoader *loader = file[at] == '<' ? gdk_pixbuf_loader_new_with_type("svg", NULL) : NULL;
+    return loader ? loader : gdk_pixbuf_loader_new();
+}
+
 static bool explain(const struct decoding *decoding, const GError *cause, GError **error)
 {
     if (decoding->too_large && decoding->vector)
@@ -119,7 +130,7 @@ bool decode_picture(GBytes *file, decode_fit *fit, const void *data, const struc
         return fail(error, "is empty; copy the picture again");
 
     struct decoding decoding = {.fit = fit, .data = data};
-    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
+    g_autoptr(GdkPixbufLoader) loader = create_loader(bytes, size);
     g_signal_connect(loader, "size-prepared", G_CALLBACK(choose_size), &decoding);
     g_autoptr(GError) cause = NULL;
     GdkPixbuf *pixbuf =

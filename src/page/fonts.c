@@ -25,8 +25,9 @@ static bool has_family(const char *family)
     return any;
 }
 
-/* Pango takes "Roman" in "Times New Roman Bold" for a style word; a comma after the family stops
- * that. Returns the description with the longest family that exists. */
+/* Pango takes "Roman" in "Times New Roman Bold" for a style word, and "2" in "Exo 2" for a size; a
+ * comma after the family stops that. Returns the description with the longest family that exists.
+ */
 static PangoFontDescription *split_family(const char *name)
 {
     g_autofree char *family = g_strdup(name);
@@ -41,21 +42,31 @@ static PangoFontDescription *split_family(const char *name)
     return NULL;
 }
 
-PangoFontDescription *fonts_find_family(const char *name, GError **error)
+static bool has_families(const PangoFontDescription *font, const char *name, GError **error)
 {
-    g_autoptr(PangoFontDescription) font = pango_font_description_from_string(name);
     const char *list = pango_font_description_get_family(font);
     g_auto(GStrv) families = g_strsplit(list && *list ? list : name, ",", -1);
-    for (char **family = families; *family; family++) {
-        if (has_family(g_strstrip(*family)))
-            continue;
-        PangoFontDescription *longer = split_family(name);
-        if (!longer)
-            fail(error,
-                 "no font family \"%s\" is installed; `fc-list : family` lists those that are, or "
-                 "give the path of a font file",
-                 *family);
-        return longer;
+    for (char **family = families; *family; family++)
+        if (!has_family(g_strstrip(*family)))
+            return fail(error,
+                        "no font family \"%s\" is installed; `fc-list : family` lists those that "
+                        "are, or give the path of a font file",
+                        *family);
+    return true;
+}
+
+PangoFontDescription *fonts_find_family(const char *name, GError **error)
+{
+    g_autoptr(PangoFontDescription) font = split_family(name);
+    if (!font) {
+        font = pango_font_description_from_string(name);
+        if (!has_families(font, name, error))
+            return NULL;
+    }
+    if (pango_font_description_get_set_fields(font) & PANGO_FONT_MASK_SIZE) {
+        fail(error, "the font \"%s\" ends in a size; leave that out, and set size, such as 0.055",
+             name);
+        return NULL;
     }
     return g_steal_pointer(&font);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "config/color.h"
 #include "page/text.h"
 
 /* Every band unpacks and scans a block or two, so blocks are small; each costs an index entry. */
@@ -83,9 +84,7 @@ static void grow(struct galley *galley, struct ink ink, struct point at)
 static uint32_t color_of(struct galley *galley, PangoRenderPart part)
 {
     const PangoColor *color = pango_renderer_get_color(&galley->renderer, part);
-    if (!color)
-        return galley->color;
-    return (color->red >> 8) << 16 | (color->green >> 8) << 8 | color->blue >> 8;
+    return color ? color_from_pango(color) : galley->color;
 }
 
 /* `x` and `y` are in Pango's units from the line's origin. */

@@ -14,6 +14,7 @@
 /* Where the baseline lies below the middle of a line, in ems. */
 #define BASELINE 0.35
 #define LARGEST_MARKUP_SCALE 7.0
+#define SOFT_HYPHEN "\u00ad"
 
 static const char *slice_end(const char *start, const char *end, int size)
 {
@@ -114,6 +115,7 @@ struct flow {
     const struct passage *passage;
     struct column *column;
     PangoLayout *layout;
+    PangoLayout *ragged;      /* the same slice, not justified; made when it is needed */
     const GSList *attributes; /* those before these have ended */
 };
 
@@ -126,6 +128,9 @@ static void load_slice(struct flow *flow, const char *start, const char *end)
     g_autoptr(PangoAttrList) list = pango_attr_list_new();
     double tracking = flow->column->tracking * flow->passage->scale * SHAPE_EM;
     typesetter_track(list, flow->passage->text, tracking);
+    /* A hyphen in a broken address or password would be read as part of it. */
+    if (!g_strstr_len(start, end - start, SOFT_HYPHEN))
+        pango_attr_list_insert(list, pango_attr_insert_hyphens_new(false));
     for (const GSList *link = flow->attributes; link; link = link->next) {
         const PangoAttribute *whole = link->data;
         if (whole->start_index >= to)
@@ -139,6 +144,38 @@ static void load_slice(struct flow *flow, const char *start, const char *end)
     }
     pango_layout_set_text(flow->layout, start, (int)(end - start));
     pango_layout_set_attributes(flow->layout, list);
+}
+
+static bool is_lone_word(const PangoLayoutLine *line)
+{
+    const char *at = pango_layout_get_text(line->layout) + line->start_index;
+    const char *end = at + line->length;
+    while (end > at && end[-1] == ' ')
+        end--;
+    for (; at < end; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        /* Chinese, Japanese and Thai put no spaces between words. */
+        if (character == ' ' || g_unichar_iswide(character) ||
+            g_unichar_break_type(character) == G_UNICODE_BREAK_COMPLEX_CONTEXT)
+            return false;
+    }
+    return true;
+}
+
+/* Pango justifies a word that is alone on its line by pulling the letters apart, even joined ones.
+ */
+static PangoLayoutLine *unstretched(struct flow *flow, PangoLayoutLine *line, int number)
+{
+    bool wraps =
+        line->start_index + line->length < (int)strlen(pango_layout_get_text(flow->layout));
+    if (flow->passage->align != ALIGN_JUSTIFY || !wraps || !is_lone_word(line))
+        return line;
+    if (!flow->ragged) {
+        flow->ragged = pango_layout_copy(flow->layout);
+        pango_layout_set_justify(flow->ragged, false);
+    }
+    PangoLayoutLine *same = pango_layout_get_line_readonly(flow->ragged, number);
+    return same ? same : line;
 }
 
 /* Only markup makes a line taller: a fallback font must not, or the pace would vary. */
@@ -199,12 +236,14 @@ static void set_paragraph(struct flow *flow, const char *start, const char *end)
         const GSList *link = pango_layout_get_lines_readonly(flow->layout);
         PangoDirection direction = ((PangoLayoutLine *)link->data)->resolved_dir;
         /* A slice's last line is unfinished, so it starts the next slice. */
+        int number = 0;
         do {
-            add_line(flow, link->data);
+            add_line(flow, unstretched(flow, link->data, number++));
             link = link->next;
         } while (link && (link->next || cut == end));
         int done = link ? ((PangoLayoutLine *)link->data)->start_index : 0;
         start = done > 0 ? start + done : cut;
+        g_clear_object(&flow->ragged);
 
         pango_context_set_base_dir(pango_layout_get_context(flow->layout), direction);
         pango_layout_set_auto_dir(flow->layout, false);
@@ -226,7 +265,7 @@ void passage_set(const struct passage *passage, struct column *column)
     pango_layout_set_wrap(layout, column->whole_words ? PANGO_WRAP_WORD : PANGO_WRAP_WORD_CHAR);
     pango_layout_set_justify(layout, passage->align == ALIGN_JUSTIFY);
 
-    struct flow flow = {passage, column, layout, passage->attributes};
+    struct flow flow = {passage, column, layout, NULL, passage->attributes};
     for (const char *start = passage->text, *end; *start; start = *end ? end + 1 : end) {
         end = strchrnul(start, '\n');
         if (start == end)

@@ -40,7 +40,7 @@ def content_hash(result):
 
 def running_order(result):
     """The style and label of each message."""
-    return re.findall(r"^ +\d+ .*? (crawl|card) +[\d.]+ s  (.*?)  \(", result.stdout, re.M)
+    return re.findall(r"^ *\d+ .*? (crawl|card) +[\d.]+ s  (.*?)  \(", result.stdout, re.M)
 
 
 def box_of(mask):

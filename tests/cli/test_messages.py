@@ -47,6 +47,13 @@ def test_other_encoding_is_named_and_can_be_declared(check, render, write_config
     assert declared.any() and (declared == render(bare('file = "clean.txt";'), at=7)).all()
 
 
+@pytest.mark.parametrize("word, new_line", [("WiFi:", "\\n"), ("مرحبا", "\\n\u200f")])
+def test_lone_word_is_not_stretched_and_a_broken_one_gains_no_hyphen(render, word, new_line):
+    def page(text):
+        return render(bare(f'text = "{text}"; size = 0.1;'), at=5, size=(640, 360))
+    assert (page(f"{word} {'W' * 12}") == page(new_line.join([word, "W" * 8, "W" * 4]))).all()
+
+
 def test_text_stays_text_unless_markup_is_asked_for(render, check):
     typed = render(bare(CARD + 'text = "A & <b>B</b>";'), at=5)
     escaped = bare(CARD + 'markup = true; text = "A &amp; &lt;b>B&lt;/b>";')
@@ -84,6 +91,7 @@ def test_every_bad_font_and_file_is_reported_at_once(check, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     cases = {
         'text = "a"; font = "Nonesuch Bold";': 'no font family "Nonesuch"',
+        'text = "a"; font = "DejaVu Sans 24";': "ends in a size",
         'text = "a"; font = "cut.ttf";': "cut short",
         'text = "a"; font = "words.ttf";': "not a font",
         'file = "pipe";': "is a pipe",
@@ -101,6 +109,44 @@ def test_every_bad_font_and_file_is_reported_at_once(check, tmp_path):
 def test_family_is_found_in_any_case_and_with_style_words_in_its_name(check):
     names = "dejavu serif bold", "Sans", "DejaVu Sans Mono, DejaVu Serif", "Noto Sans Old Italic"
     check(bare(*(f'text = "a"; font = "{name}";' for name in names)))
+
+
+def test_family_that_ends_in_a_number_is_not_taken_for_a_shorter_one(render, write_config):
+    font = (FONTS / "DejaVuSansMono.ttf").read_bytes()
+    for codec in "ascii", "utf-16-be":
+        font = font.replace("DejaVu Sans Mono".encode(codec), "DejaVu Serif 222".encode(codec))
+    folder = write_config(font, "fonts/numbered.ttf").parent
+    shutil.copy(FONTS / "DejaVuSerif.ttf", folder)
+    fonts = write_config(f"<fontconfig><dir>{folder}</dir><cachedir>{folder}.cache</cachedir>"
+                         "</fontconfig>", "fonts.conf")
+    by_name, by_file = (render(f'crawl = {{ font = "{name}"; }};' + bare(CARD + 'text = "Wig";'),
+                               at=5, env={**os.environ, "FONTCONFIG_FILE": str(fonts)})
+                        for name in ("DejaVu Serif 222", "fonts/numbered.ttf"))
+    assert by_name.any() and (by_name == by_file).all()
+
+
+def test_name_logo_is_bright_unless_its_colours_are_set(render):
+    def logo(colors):
+        return render(f'intro = {{ text = "ACME"; {colors} }}; sky = {{ stars = 0; }};'
+                      'messages = ({ text = "a"; });', at=3, size=(640, 360))
+    assert (logo("")[..., 1] > 160).sum() > 2000
+    assert not logo('color = "#7f00ff"; accent = "red";')[..., 1].any()
+
+
+def test_bad_logo_is_reported_where_and_as_what_it_is(check, write_config):
+    def problem(intro):
+        return check('messages = ({ text = "a"; });\nintro = {\n' + intro + "};", status=1).stderr
+    assert "crawld.conf:3: no font family" in problem('font = "Nonesuch";')
+    assert "crawld.conf:4: no font family" in problem('text = "A";\nfont = "Nonesuch";')
+    write_config(b"%PDF-1.4\n\xe2\0", "logo.pdf")
+    assert "save it as PNG, JPEG or SVG" in problem('logo = "logo.pdf";')
+
+
+@pytest.mark.parametrize("head", ["", "\ufeff<?xml version='1.0'?>", "\n"])
+def test_drawing_that_starts_with_a_long_comment_shows(render, write_config, head):
+    write_config(f"{head}<!-- {'licence ' * 1000} --><svg xmlns='http://www.w3.org/2000/svg' "
+                 "viewBox='0 0 16 9'><rect width='16' height='9' fill='#00f'/></svg>", "a.svg")
+    assert near(render(bare(CARD + 'image = "a.svg";'), at=5), 0x0000ff).all()
 
 
 def test_characters_that_no_font_has_are_named_with_a_package(check, write_config, tmp_path):
