@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "load/keys.h"
 #include "load/manifest.h"
+#include "page/picture.h"
 #include "page/record.h"
 
 /* In page widths. The longest text in the largest type is a tenth of this. */
@@ -212,4 +213,14 @@ GStrv manifest_piece_names(GVariant *manifest)
     GStrv names;
     g_variant_get_child(manifest, MANIFEST_PIECES, "^as", &names);
     return names;
+}
+
+const char *memory_piece_name(GVariant *record)
+{
+    if (!g_variant_is_of_type(record, G_VARIANT_TYPE(LONG_TEXT_RECORD)))
+        return picture_piece_name(record);
+    const char *name;
+    g_variant_get(record, "((****(&s**))**)", NULL, NULL, NULL, NULL, &name, NULL, NULL, NULL,
+                  NULL);
+    return name;
 }

@@ -5,12 +5,11 @@
 #include "load/channel.h"
 #include "load/supervisor.h"
 #include "page/notice.h"
-#include "page/picture.h"
 
 /* A load that is being cancelled must not remove pieces under the one that replaces it. */
 static GMutex keeping;
 
-/* Offers the child only those of the previous pictures whose pieces are still there. */
+/* Offers the child only those of the previous records whose pieces are still there. */
 static GVariant *offer_memory(struct store *store, const struct bundle *previous)
 {
     GVariantBuilder offered;
@@ -19,13 +18,12 @@ static GVariant *offer_memory(struct store *store, const struct bundle *previous
         return g_variant_new(MEMORY_RECORD, NULL, &offered);
 
     g_autoptr(GVariant) stamps = NULL;
-    g_autoptr(GVariantIter) pictures = NULL;
-    g_variant_get_child(bundle_manifest(previous), MANIFEST_MEMORY, "(@*a{sv})", &stamps,
-                        &pictures);
+    g_autoptr(GVariantIter) records = NULL;
+    g_variant_get_child(bundle_manifest(previous), MANIFEST_MEMORY, "(@*a{sv})", &stamps, &records);
     const char *recipe;
     GVariant *record;
-    while (g_variant_iter_loop(pictures, "{&sv}", &recipe, &record))
-        if (!*picture_piece_name(record) || store_has(store, picture_piece_name(record)))
+    while (g_variant_iter_loop(records, "{&sv}", &recipe, &record))
+        if (!*memory_piece_name(record) || store_has(store, memory_piece_name(record)))
             g_variant_builder_add(&offered, "{sv}", recipe, record);
     return g_variant_new("(@*a{sv})", stamps, &offered);
 }

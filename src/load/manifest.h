@@ -6,6 +6,7 @@
 #include "load/bundle.h"
 #include "load/drawing.h"
 #include "page/shapes.h"
+#include "page/text.h"
 
 #define MANIFEST_VERSION 1
 
@@ -13,9 +14,12 @@
  * their tops, and length. */
 #define MESSAGE_RECORD "(ussmvmvmva(vd)d)"
 
-/* What lets the next load pass over unchanged pictures: file stamps to digests (or, with a digest,
- * to the reason why the file broke the loader), and recipes to records. */
+/* What lets the next load pass over unchanged pictures and long texts: file stamps to digests (or,
+ * with a digest, to the reason why the file broke the loader), and recipes to records. */
 #define MEMORY_RECORD "(a{ss}a{sv})"
+
+/* A remembered text: its record, its extent, and the shapes that it uses. */
+#define LONG_TEXT_RECORD "(" TEXT_RECORD "(dd)a" SHAPE_RECORD ")"
 
 #define MANIFEST_RECORD                                                                            \
     "(vsaayas" SHAPES_RECORD "a" MESSAGE_RECORD "m" LOGO_RECORD "mvas" MEMORY_RECORD ")"
@@ -47,3 +51,5 @@ GHashTable *bundle_pieces(const struct bundle *bundle);
 
 /* The names of the pieces that a manifest needs. */
 GStrv manifest_piece_names(GVariant *manifest);
+/* The piece that a record of the memory needs, or "". */
+const char *memory_piece_name(GVariant *record);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "config/schema.h"
 #include "load/folder.h"
+#include "load/long_text.h"
 #include "load/manifest.h"
 #include "page/compose.h"
 #include "page/fonts.h"
@@ -98,27 +99,26 @@ static void add_part(struct draft *draft, GVariant *record, struct extent extent
     draft->length += extent.length;
 }
 
-static void add_text(struct draft *draft, struct wording wording)
-{
-    struct extent extent;
-    GVariant *record = compose_page(&draft->composer, &wording, &extent);
-    if (record)
-        add_part(draft, record, extent);
-}
-
 /* The heading is a sheet of its own, so that it can stand above a picture. */
 static void compose_crawl(struct draft *draft, struct wording wording)
 {
-    if (wording.episode || wording.title)
-        add_text(draft, (struct wording){wording.episode, wording.title, NULL});
+    struct extent extent;
+    struct wording heading = {wording.episode, wording.title, NULL};
+    GVariant *head =
+        wording.episode || wording.title ? compose_page(&draft->composer, &heading, &extent) : NULL;
+    if (head)
+        add_part(draft, head, extent);
     if (draft->picture) {
         int width, height;
         g_variant_get_child(draft->picture, 0, "i", &width);
         g_variant_get_child(draft->picture, 1, "i", &height);
         add_part(draft, draft->picture, (struct extent){0, (double)height / width});
     }
-    if (wording.body)
-        add_text(draft, (struct wording){.body = wording.body});
+    g_autoptr(GVariant) body =
+        wording.body ? long_text_compose(draft->reading, &draft->composer, wording.body, &extent)
+                     : NULL;
+    if (body)
+        add_part(draft, body, extent);
 }
 
 static char *first_words(const struct draft *draft)

@@ -9,7 +9,6 @@
 #include "load/channel.h"
 #include "load/links.h"
 #include "page/fonts.h"
-#include "page/picture.h"
 
 /* File times are coarse (two seconds on FAT), so a file this fresh could change again unseen. */
 #define SETTLED_SECONDS 2
@@ -34,15 +33,15 @@ static void note_progress(void *reading)
 static void read_order(struct reading *reading, GVariant *order)
 {
     g_autoptr(GVariantIter) stamps = NULL;
-    g_autoptr(GVariantIter) pictures = NULL;
+    g_autoptr(GVariantIter) records = NULL;
     g_autoptr(GVariantIter) passed_over = NULL;
-    g_variant_get(order, "(*" MEMORY_RECORD "a(ays))", NULL, &stamps, &pictures, &passed_over);
+    g_variant_get(order, "(*" MEMORY_RECORD "a(ays))", NULL, &stamps, &records, &passed_over);
     char *key, *text;
     GVariant *record;
     while (g_variant_iter_next(stamps, "{ss}", &key, &text))
         g_hash_table_insert(reading->old_stamps, key, text);
-    while (g_variant_iter_next(pictures, "{sv}", &key, &record))
-        g_hash_table_insert(reading->old_pictures, key, record);
+    while (g_variant_iter_next(records, "{sv}", &key, &record))
+        g_hash_table_insert(reading->old_records, key, record);
     while (g_variant_iter_next(passed_over, "(^ays)", &key, &text))
         g_hash_table_insert(reading->passed_over, key, text);
 }
@@ -61,10 +60,11 @@ void reading_init(struct reading *reading, const struct settings *settings, GVar
         .sources = table_of(NULL),
         .pieces = table_of(NULL),
         .fonts = table_of((GDestroyNotify)pango_font_description_free),
+        .font_digests = g_string_new(NULL),
         .stamps = table_of(g_free),
-        .pictures = table_of((GDestroyNotify)g_variant_unref),
+        .records = table_of((GDestroyNotify)g_variant_unref),
         .old_stamps = table_of(g_free),
-        .old_pictures = table_of((GDestroyNotify)g_variant_unref),
+        .old_records = table_of((GDestroyNotify)g_variant_unref),
         .passed_over = table_of(g_free),
     };
     read_order(reading, order);
@@ -76,14 +76,16 @@ void reading_init(struct reading *reading, const struct settings *settings, GVar
 
 void reading_finish(struct reading *reading)
 {
-    GHashTable *tables[] = {reading->sources,      reading->pieces,     reading->fonts,
-                            reading->stamps,       reading->pictures,   reading->old_stamps,
-                            reading->old_pictures, reading->passed_over};
+    GHashTable *tables[] = {reading->sources,     reading->pieces,     reading->fonts,
+                            reading->stamps,      reading->records,    reading->old_stamps,
+                            reading->old_records, reading->passed_over};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_ptr_array_unref(reading->problems);
     g_ptr_array_unref(reading->warnings);
     g_checksum_free(reading->hash);
+    g_string_free(reading->font_digests, true);
+    g_free(reading->font_stamp);
     typesetter_destroy(reading->typesetter);
 }
 
@@ -195,19 +197,29 @@ static char *recipe_for(const struct reading *reading, const char *digest, enum 
     return g_strdup_printf("%s %d %d", digest, use, reading->dropped);
 }
 
+GVariant *reading_recall(struct reading *reading, const char *recipe)
+{
+    GVariant *record = g_hash_table_lookup(reading->records, recipe);
+    if (record)
+        return record;
+    record = g_hash_table_lookup(reading->old_records, recipe);
+    if (!record)
+        return NULL;
+    if (*memory_piece_name(record))
+        g_hash_table_add(reading->pieces, g_strdup(memory_piece_name(record)));
+    reading_remember(reading, recipe, record);
+    return record;
+}
+
+void reading_remember(struct reading *reading, const char *recipe, GVariant *record)
+{
+    g_hash_table_insert(reading->records, g_strdup(recipe), g_variant_ref_sink(record));
+}
+
 static GVariant *recall_picture(struct reading *reading, const char *digest, enum picture_use use)
 {
     g_autofree char *recipe = recipe_for(reading, digest, use);
-    GVariant *record = g_hash_table_lookup(reading->pictures, recipe);
-    if (record)
-        return record;
-    record = g_hash_table_lookup(reading->old_pictures, recipe);
-    if (!record)
-        return NULL;
-    if (*picture_piece_name(record))
-        g_hash_table_add(reading->pieces, g_strdup(picture_piece_name(record)));
-    g_hash_table_insert(reading->pictures, g_steal_pointer(&recipe), g_variant_ref(record));
-    return record;
+    return reading_recall(reading, recipe);
 }
 
 /* A dropped picture that breaks a decoder is remembered from load to load, until it is copied or
@@ -246,9 +258,9 @@ static GVariant *read_picture(struct reading *reading, const char *path, enum pi
     if (!approach_decoder(reading, path, key, error))
         return NULL;
     record = import_picture(file, use, reading->dropped, &reading->sink, error);
+    g_autofree char *recipe = recipe_for(reading, *digest, use);
     if (record)
-        g_hash_table_insert(reading->pictures, recipe_for(reading, *digest, use),
-                            g_variant_ref_sink(record));
+        reading_remember(reading, recipe, record);
     else
         g_prefix_error(error, "%s ", path);
     return record;
@@ -284,6 +296,7 @@ static PangoFontDescription *read_font_file(struct reading *reading, const char 
         return NULL;
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file);
     reading_hash(reading, digest);
+    g_string_append(reading->font_digests, digest);
     PangoFontDescription *font = fonts_add_file(reading->typesetter->fonts, path, file, error);
     if (!font)
         g_prefix_error(error, "%s ", path);
@@ -310,18 +323,18 @@ static GList *sorted_keys(GHashTable *table)
 
 GVariant *reading_memory(const struct reading *reading)
 {
-    GVariantBuilder stamps, pictures;
+    GVariantBuilder stamps, records;
     g_variant_builder_init(&stamps, G_VARIANT_TYPE("a{ss}"));
-    g_variant_builder_init(&pictures, G_VARIANT_TYPE("a{sv}"));
+    g_variant_builder_init(&records, G_VARIANT_TYPE("a{sv}"));
     g_autoptr(GList) stamp_keys = sorted_keys(reading->stamps);
-    g_autoptr(GList) recipes = sorted_keys(reading->pictures);
+    g_autoptr(GList) recipes = sorted_keys(reading->records);
     for (const GList *key = stamp_keys; key; key = key->next)
         g_variant_builder_add(&stamps, "{ss}", key->data,
                               g_hash_table_lookup(reading->stamps, key->data));
     for (const GList *key = recipes; key; key = key->next)
-        g_variant_builder_add(&pictures, "{sv}", key->data,
-                              g_hash_table_lookup(reading->pictures, key->data));
-    return g_variant_new(MEMORY_RECORD, &stamps, &pictures);
+        g_variant_builder_add(&records, "{sv}", key->data,
+                              g_hash_table_lookup(reading->records, key->data));
+    return g_variant_new(MEMORY_RECORD, &stamps, &records);
 }
 
 GVariant *reading_list(GHashTable *set, bool of_paths)

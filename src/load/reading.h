@@ -24,7 +24,9 @@ struct reading {
     GChecksum *hash;
     GPtrArray *problems, *warnings;
     GHashTable *sources, *pieces, *fonts;
-    GHashTable *stamps, *pictures, *old_stamps, *old_pictures, *passed_over;
+    GHashTable *stamps, *records, *old_stamps, *old_records, *passed_over;
+    GString *font_digests; /* of the font files so far */
+    char *font_stamp;      /* from fonts_stamp(); NULL until it is needed */
     unsigned culprits_met; /* of `passed_over` */
     size_t text_bytes;
     uid_t owner; /* of the config */
@@ -62,6 +64,10 @@ GVariant *reading_picture(struct reading *reading, const char *path, enum pictur
                           GError **error);
 /* `name` is a family or an absolute path. The reading owns the result. */
 const PangoFontDescription *reading_font(struct reading *reading, const char *name, GError **error);
+
+/* What this load or the one before made by `recipe`, or NULL. The reading owns it. */
+GVariant *reading_recall(struct reading *reading, const char *recipe);
+void reading_remember(struct reading *reading, const char *recipe, GVariant *record);
 
 /* A floating MEMORY_RECORD, for the next load. */
 GVariant *reading_memory(const struct reading *reading);

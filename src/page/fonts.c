@@ -3,6 +3,7 @@
 #include <fontconfig/fontconfig.h>
 #include <pango/pangofc-fontmap.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -136,6 +137,32 @@ PangoFontDescription *fonts_add_file(PangoFontMap *map, const char *path, GBytes
     }
     pango_fc_font_map_config_changed(PANGO_FC_FONT_MAP(map));
     return pango_fc_font_description_from_pattern(added->fonts[first], false);
+}
+
+static void stamp_file(GChecksum *stamp, const char *path)
+{
+    struct stat status = {0};
+    (void)stat(path, &status);
+    int64_t facts[] = {status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    g_checksum_update(stamp, (const uint8_t *)path, -1);
+    g_checksum_update(stamp, (const uint8_t *)facts, sizeof facts);
+}
+
+char *fonts_stamp(void)
+{
+    g_autoptr(GChecksum) stamp = g_checksum_new(G_CHECKSUM_SHA256);
+    const FcFontSet *fonts = FcConfigGetFonts(NULL, FcSetSystem);
+    FcChar8 *path;
+    for (int i = 0; fonts && i < fonts->nfont; i++)
+        if (FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &path) == FcResultMatch)
+            stamp_file(stamp, (const char *)path);
+    FcStrList *rules = FcConfigGetConfigFiles(NULL);
+    while (rules && (path = FcStrListNext(rules)))
+        stamp_file(stamp, (const char *)path);
+    g_clear_pointer(&rules, FcStrListDone);
+    stamp_file(stamp, "/proc/self/exe");
+    g_checksum_update(stamp, (const uint8_t *)pango_version_string(), -1);
+    return g_strdup(g_checksum_get_string(stamp));
 }
 
 PangoLanguage *fonts_language_of(const char *text)

@@ -20,3 +20,6 @@ PangoLanguage *fonts_language_of(const char *text);
 
 /* Such as "no font has 日 (U+65E5); install fonts-noto-cjk". `missing` holds characters. */
 char *fonts_describe_missing(const GArray *missing);
+
+/* Changes with the installed fonts, fontconfig's rules, and the code that sets text. */
+char *fonts_stamp(void);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Ink, rim, the path as a verb and then its coordinates for each step, and pixels. */
-#define SHAPE "((nnnn)yaiau)"
 #define STEPS_PER_UNIT 256.0
 
 enum verb {
@@ -114,7 +112,7 @@ GVariant *shapes_read(const struct shapes *shapes, uint64_t id)
     g_autoptr(GBytes) bytes = found ? pack_read(&shapes->pack, found - shapes->ids) : NULL;
     if (!bytes)
         return NULL;
-    return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(SHAPE), bytes, false));
+    return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(SHAPE_RECORD), bytes, false));
 }
 
 struct ink shape_ink(GVariant *shape)

@@ -11,6 +11,8 @@
 /* The pixels that a picture of a glyph has for each unit. */
 #define SHAPE_DENSITY 2
 
+/* Ink, rim, the path as a verb and then its coordinates for each step, and pixels. */
+#define SHAPE_RECORD "((nnnn)yaiau)"
 /* The ids in rising order, and a chunk for each. */
 #define SHAPES_RECORD "(at" PACK_RECORD ")"
 

@@ -243,6 +243,25 @@ cairo_path_t *typesetter_outline(struct typesetter *typesetter, const char *text
     return cairo_copy_path(typesetter->cairo);
 }
 
+GVariant *typesetter_shapes_of(const struct typesetter *typesetter, GVariant *text)
+{
+    g_autoptr(GVariantIter) marks = NULL;
+    g_variant_get_child(text, 2, "a(tu)", &marks);
+    GVariantBuilder shapes;
+    g_variant_builder_init(&shapes, G_VARIANT_TYPE("a" SHAPE_RECORD));
+    for (uint64_t id; g_variant_iter_next(marks, "(tu)", &id, NULL);)
+        g_variant_builder_add_value(&shapes, g_hash_table_lookup(typesetter->shapes, &id));
+    return g_variant_builder_end(&shapes);
+}
+
+void typesetter_adopt(struct typesetter *typesetter, GVariant *shapes)
+{
+    for (size_t i = 0; i < g_variant_n_children(shapes); i++) {
+        g_autoptr(GVariant) shape = g_variant_get_child_value(shapes, i);
+        keep(typesetter, shape);
+    }
+}
+
 GVariant *typesetter_shapes(const struct typesetter *typesetter)
 {
     return shapes_record(typesetter->shapes, typesetter->sink);

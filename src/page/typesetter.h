@@ -38,6 +38,10 @@ void typesetter_track(PangoAttrList *attributes, const char *text, double units)
 cairo_path_t *typesetter_outline(struct typesetter *typesetter, const char *text,
                                  const PangoFontDescription *font, double tracking);
 
+/* A floating array of the shapes that a TEXT_RECORD uses, which another typesetter can adopt. */
+GVariant *typesetter_shapes_of(const struct typesetter *typesetter, GVariant *text);
+void typesetter_adopt(struct typesetter *typesetter, GVariant *shapes);
+
 /* A floating record of every shape so far. */
 GVariant *typesetter_shapes(const struct typesetter *typesetter);
 

@@ -182,6 +182,41 @@ def test_unchanged_picture_is_not_decoded_again(write_config, state):
         assert "librsvg2-common" in daemon.ctl("reload", status=1).stderr
 
 
+def test_long_text_is_set_again_only_when_it_or_its_look_or_a_font_changes(write_config, state):
+    """A text that is set again mends its piece, in a part that is far from the screen."""
+    fonts = "/usr/share/fonts/truetype/dejavu/"
+    words = " ".join(str(number ** 3) for number in range(9000))
+    long = write_config(words, "long.txt")
+    config = write_config(bare('file = "long.txt";'))
+    installed = write_config(Path(fonts, "DejaVuSans-Bold.ttf").read_bytes(), "fonts/a.ttf").parent
+    rules = write_config(f"<fontconfig><dir>{installed}</dir><cachedir>{installed}.cache"
+                         "</cachedir></fontconfig>", "fonts.conf")
+    with Daemon(config, state=state, env={"FONTCONFIG_FILE": str(rules)}) as daemon:
+        first = files_in(state)
+        piece = max((state / "pieces").iterdir(), key=lambda path: path.stat().st_size)
+        sound = piece.read_bytes()
+        piece.write_bytes(sound[:-9] + bytes(9))
+        daemon.ctl("reload")
+        assert piece.read_bytes() != sound and files_in(state)["show"] == first["show"]
+        shutil.copy(fonts + "DejaVuSerif.ttf", installed)
+        daemon.ctl("reload")
+        assert piece.read_bytes() == sound
+
+        def sets_anew(*settings):
+            before = set(files_in(state))
+            write_config(bare('file = "long.txt";' + "".join(settings)))
+            daemon.ctl("reload")
+            return set(files_in(state)) - before
+
+        for look in "size = 0.06;", "spacing = 2;", 'align = "right";':
+            assert sets_anew(look)
+        for name in "DejaVuSans.ttf", "DejaVuSansMono.ttf":
+            shutil.copy(fonts + name, long.with_name("own.ttf"))
+            assert sets_anew('font = "own.ttf";')
+        long.write_text(words + " 1")
+        assert sets_anew('font = "own.ttf";')
+
+
 def test_picture_that_keeps_its_size_and_time_is_still_seen_to_change(write_config):
     first, second = (encoded(noise(SIZE, seed), compress_level=0) for seed in (1, 2))
     assert len(first) == len(second)
