@@ -131,6 +131,14 @@ bool dates_parse_time(const char *text, struct date_time *when, GError **error)
     return phrase_fail(at, TIME_EXAMPLE, error);
 }
 
+bool dates_is_time_alone(const char *text)
+{
+    g_autofree char *folded = phrase_fold(text);
+    const char *at = folded;
+    /* Bare digits could be a year, and 1.03 a date. */
+    return strpbrk(at, ":m") && phrase_take_time(&at, &(struct time_of_day){0}) && phrase_ends(&at);
+}
+
 void dates_describe_time(struct date_time when, GString *out)
 {
     struct date date = date_of(when.day);

@@ -15,6 +15,8 @@ struct holiday {
 };
 
 bool dates_parse_time(const char *text, struct date_time *when, GError **error);
+/* Such as "12:00" or "5pm", with no date. */
+bool dates_is_time_alone(const char *text);
 void dates_describe_time(struct date_time when, GString *out);
 
 /* Appends to `holidays`. */

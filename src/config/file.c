@@ -86,6 +86,18 @@ static bool starts_with(const char *text, size_t length, const char *mark)
     return length >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
 }
 
+/* Some of these are valid UTF-8, and their source would play. */
+static bool check_not_document(const char *text, size_t length, GError **error)
+{
+    if (starts_with(text, length, "\x89PNG") || starts_with(text, length, "\xff\xd8\xff"))
+        return fail(error, "is a picture, not text; name it with image");
+    if (starts_with(text, length, "{\\rtf") || starts_with(text, length, "%PDF-") ||
+        starts_with(text, length, "PK\x03\x04"))
+        return fail(error, "is an RTF, PDF or office document; save it as plain text, or as a "
+                           "picture for image");
+    return true;
+}
+
 static bool check_utf8(const char *text, size_t length, int *bad_line, GError **error)
 {
     const char *end = NULL;
@@ -122,6 +134,9 @@ char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GErro
     const char *text = g_bytes_get_data(bytes, &length);
     if (length == 0)
         return g_strdup("");
+    *bad_line = 1;
+    if (!check_not_document(text, length, error))
+        return NULL;
     g_autofree char *converted = NULL;
     if (encoding) {
         size_t used = 0;

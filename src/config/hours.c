@@ -43,6 +43,8 @@ static bool check_count(const GArray *ranges, unsigned limit, GError **error)
 /* Hours change on the minute, so 23:59:59 is the end of its day. */
 static bool parse_limit(const char *text, struct date_time *limit, GError **error)
 {
+    if (dates_is_time_alone(text))
+        return fail(error, "this takes a date; for times of day, write when = \"11:00-14:00\"");
     if (!dates_parse_time(text, limit, error))
         return false;
     if (limit->second > 0)
@@ -201,8 +203,11 @@ bool hours_parse_time(const char *text, GTimeZone *zone, int64_t *unix_seconds, 
 {
     /* Later times do not fit in nanoseconds. */
     static const int last_day = 84000;
+    g_autoptr(GDateTime) now = g_date_time_new_now(zone);
+    g_autofree char *today = g_date_time_format(now, dates_is_time_alone(text) ? "%F " : "");
+    g_autofree char *dated = g_strconcat(today, text, NULL);
     struct date_time when;
-    if (!dates_parse_time(text, &when, error))
+    if (!dates_parse_time(dated, &when, error))
         return false;
     if (when.day < 0 || when.day > last_day)
         return fail(error, "the year is out of range; expected 1970 to 2199");

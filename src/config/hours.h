@@ -35,7 +35,8 @@ int64_t hours_next_change(const struct hours *hours, GTimeZone *zone, int64_t un
 /* True before this program was written, as on a board that boots without a clock battery. */
 bool hours_clock_is_wrong(int64_t unix_seconds);
 
-/* Reads a local time such as "2027-03-01 12:00"; the seconds or the whole time may be left out. */
+/* Reads a local time such as "2027-03-01 12:00"; the seconds or the whole time may be left out,
+ * and a time alone is today's. */
 bool hours_parse_time(const char *text, GTimeZone *zone, int64_t *unix_seconds, GError **error);
 /* Writes one as "2027-03-01 12:00". */
 char *hours_format_time(GTimeZone *zone, int64_t unix_seconds);

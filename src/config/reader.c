@@ -117,11 +117,26 @@ static const struct setting *find_row(const struct setting *table, const char *n
     return NULL;
 }
 
+/* What people write for a setting of this group. It may be the right word in another. */
+static const char *find_synonym(const struct setting *table, const char *name)
+{
+    static const char *const pairs[][2] = {
+        {"hours", "when"},    {"days", "when"},   {"when", "hours"},         {"image", "logo"},
+        {"picture", "image"}, {"photo", "image"}, {"orientation", "rotate"}, {"resolution", "mode"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (g_str_equal(pairs[i][0], name) && find_row(table, pairs[i][1]))
+            return pairs[i][1];
+    return NULL;
+}
+
 static char *advise_on_unknown(const struct setting *table, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
     collect_names(table, names);
-    const char *nearest = problems_nearest(name, (const char *const *)names->pdata);
+    const char *nearest = find_synonym(table, name);
+    if (!nearest)
+        nearest = problems_nearest(name, (const char *const *)names->pdata);
     if (nearest)
         return g_strdup_printf("did you mean %s?", nearest);
     if (find_row(schema_root, name))

@@ -89,7 +89,8 @@ static void read_prepared(struct owned_settings *owned, const char *prepared,
     } else {
         bool twice = strstr(config_error_text(&config), "duplicate") != NULL;
         problems_add(problems, config_error_line(&config), "%s; %s", config_error_text(&config),
-                     twice ? "it is already set in this group, so keep one of the two"
+                     twice ? "it is already set in this group, so keep one of the two, or merge "
+                             "them if they are groups or lists"
                            : "write each setting as name = value;");
     }
     config_destroy(&config);

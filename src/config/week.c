@@ -70,6 +70,8 @@ static bool take_window(const char **at, GArray *windows, GError **error)
     struct window window = {.end = MINUTES_PER_DAY};
     struct time_of_day start;
     struct time_of_day end;
+    if (phrase_take(at, "closed"))
+        return fail(error, "only the open times are listed; leave out the days that are closed");
     if (!phrase_take(at, "all day")) {
         if (!phrase_take_time(at, &start) || !phrase_take_dash(at) || !phrase_take_time(at, &end))
             return phrase_fail(*at, EXAMPLE, error);

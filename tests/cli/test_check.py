@@ -1,6 +1,7 @@
 """crawld check, and configs as people save them."""
 import os
 import re
+import time
 
 import pytest
 
@@ -128,3 +129,10 @@ def test_reference_is_current(page):
 def test_example_in_the_manual_is_accepted(check, write_config, page):
     write_config("Soup", "lunch.txt")
     assert "is good" in check((ROOT / "docs" / page).read_text().split("```")[1]).stdout
+
+
+def test_time_without_a_date_is_today(crawld, write_config):
+    config = write_config('timezone = "UTC"; messages = ({ text = "a"; });')
+    days = [time.strftime("%F", time.gmtime(time.time() + ahead)) for ahead in (0, 600)]
+    shown = crawld("check", "-c", config, "--now", "5:30pm").stdout
+    assert any(f"{day} 17:30" in shown for day in days)

@@ -44,7 +44,7 @@ def test_shipped_config_takes_a_name_as_its_top_says(render):
     named = shipped.replace('# text = "YOUR NAME"', 'text = "YOUR NAME"')
     frame = render(named, at=3, size=(640, 360))
     assert (frame != render(shipped, at=3, size=(640, 360))).any()
-    assert (frame[140:220, :, 2] > 100).sum() > 1000
+    assert (frame[140:220, :, 1] > 100).sum() > 1000
 
 
 def test_monogram_in_the_manual_is_the_built_in_one(render, write_config):

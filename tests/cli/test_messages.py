@@ -106,6 +106,18 @@ def test_every_bad_font_and_file_is_reported_at_once(check, tmp_path):
         assert any(f"crawld.conf:{line}: " in text and cause in text for text in problems), cause
 
 
+def test_setting_or_file_of_the_wrong_kind_is_pointed_to_the_right_one(check, write_config):
+    problems = check(bare('text = "a"; hours = "11-14"; from = "11:00";'), status=1).stderr
+    assert "did you mean when?" in problems and "for times of day, write when" in problems
+    files = {"a.png": plain(0), "b.txt": "{\\rtf1\\ansi Soup}", "c.pdf": "%PDF-1.4\n"}
+    for name, content in files.items():
+        write_config(content, name)
+    picture, *documents = check(bare(*(f'file = "{name}";' for name in files)),
+                                status=1).stderr.splitlines()
+    assert "name it with image" in picture
+    assert ["save it as plain text" in text for text in documents] == [True, True]
+
+
 def test_family_is_found_in_any_case_and_with_style_words_in_its_name(check):
     names = "dejavu serif bold", "Sans", "DejaVu Sans Mono, DejaVu Serif", "Noto Sans Old Italic"
     check(bare(*(f'text = "a"; font = "{name}";' for name in names)))
@@ -205,7 +217,8 @@ def test_picture_stands_above_its_text(render, write_config, style, at):
 
 def test_empty_file_is_skipped_and_the_rest_plays(check, write_config):
     write_config(" \n\n", "feed.txt")
-    result = check(bare('file = "feed.txt"; title = "News"; banner = "B";', 'text = "Other";'), status=None)
+    result = check(bare('file = "feed.txt"; title = "News"; banner = "B";', 'text = "Other";'),
+                   status=None)
     assert running_order(result) == [("crawl", "Other")]
     assert "feed.txt has nothing to show" in result.stdout + result.stderr
 
