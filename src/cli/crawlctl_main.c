@@ -219,7 +219,8 @@ static int dispatch(char **words)
                                        words[1 + verbs[i].most_arguments]);
         return verbs[i].run(words);
     }
-    return command_usage_error("there is no verb \"%s\"", words[0]);
+    return command_usage_error("there is no verb \"%s\"; to check or render a config, use crawld",
+                               words[0]);
 }
 
 int main(int argc, char **argv)

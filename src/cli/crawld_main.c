@@ -47,7 +47,9 @@ static int start(const char *name, int argc, char **argv)
             return subcommands[i].main(argc, argv);
         }
     }
-    return command_usage_error("there is no command \"%s\"", name);
+    return command_usage_error("there is no command \"%s\"; for a running sign's status, reload or "
+                               "alert, use crawlctl",
+                               name);
 }
 
 int main(int argc, char **argv)

@@ -26,20 +26,18 @@ static int unit_seconds(const char *word, size_t length)
     return 0;
 }
 
-/* NAN unless `text` is numbers with units. Only a number on its own may lack one: "1h30" could
- * mean minutes or seconds. */
+/* NAN unless `text` is numbers with units. "5" and "1h30" could mean minutes or seconds. */
 static double add_up(const char *text)
 {
     double total = 0;
     for (const char *at = text; *at; at += strspn(at, " ")) {
-        bool is_first = at == text;
         g_autofree char *digits = g_strndup(at, strspn(at, "0123456789."));
         char *end;
         double number = g_ascii_strtod(digits, &end);
         at += strlen(digits);
         at += strspn(at, " ");
         size_t letters = strcspn(at, "0123456789. ");
-        int unit = is_first && !*at ? 1 : unit_seconds(at, letters);
+        int unit = unit_seconds(at, letters);
         if (end == digits || *end || !unit)
             return NAN;
         total += number * unit;
@@ -56,8 +54,8 @@ bool duration_parse(const char *text, int *seconds, GError **error)
     *seconds = in_range ? (int)lround(total) : 0;
     return in_range || strcmp(plain, "forever") == 0 ||
            fail(error,
-                "\"%s\" is not a time from a second to a year; write it like 90s, 10m, 1h30m, 2d "
-                "or forever",
+                "\"%s\" is not a time from a second to a year; write it with a unit, like 90s, "
+                "10m, 1h30m or 2d, or as forever",
                 text);
 }
 

@@ -24,7 +24,7 @@
 /* In a set of names, stands for every name that is not hidden. No file can be called this. */
 #define ANY_NAME "/"
 
-/* Counted, as a survey may outlast its watcher's owner. */
+/* Counted, as a scan may outlast its watcher's owner. */
 struct watcher {
     int fd;
     unsigned quiet_ms;
@@ -34,13 +34,13 @@ struct watcher {
     GHashTable *paths;      /* those that `folders` was made for */
     GHashTable *open_files; /* "descriptor/name" of those written to and not yet closed */
     unsigned source, timer;
-    bool surveying;
-    struct survey *next;
+    bool scanning;
+    struct scan *next;
     struct fault fault;
 };
 
 /* The part that needs the disk, done on a thread. */
-struct survey {
+struct scan {
     struct watcher *watcher;
     GHashTable *paths, *folders;
     int64_t read_at_unix_ns;
@@ -58,17 +58,17 @@ static GHashTable *new_folder_table(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
 }
 
-static void survey_destroy(struct survey *survey)
+static void scan_destroy(struct scan *scan)
 {
-    g_hash_table_unref(survey->paths);
-    g_hash_table_unref(survey->folders);
-    g_free(survey);
+    g_hash_table_unref(scan->paths);
+    g_hash_table_unref(scan->folders);
+    g_free(scan);
 }
 
 static void watcher_finish(void *data)
 {
     struct watcher *watcher = data;
-    g_clear_pointer(&watcher->next, survey_destroy);
+    g_clear_pointer(&watcher->next, scan_destroy);
     g_hash_table_unref(watcher->folders);
     g_hash_table_unref(watcher->paths);
     g_hash_table_unref(watcher->open_files);
@@ -77,25 +77,25 @@ static void watcher_finish(void *data)
         close(watcher->fd);
 }
 
-static void watch_name(struct survey *survey, const char *folder, const char *name)
+static void watch_name(struct scan *scan, const char *folder, const char *name)
 {
-    int descriptor = inotify_add_watch(survey->watcher->fd, folder, EVENTS);
+    int descriptor = inotify_add_watch(scan->watcher->fd, folder, EVENTS);
     if (descriptor < 0) {
         if (errno == ENOSPC || errno == ENOMEM)
-            survey->failure = errno;
+            scan->failure = errno;
         return;
     }
-    GHashTable *names = g_hash_table_lookup(survey->folders, GINT_TO_POINTER(descriptor));
+    GHashTable *names = g_hash_table_lookup(scan->folders, GINT_TO_POINTER(descriptor));
     if (!names) {
         names = new_string_set();
-        g_hash_table_insert(survey->folders, GINT_TO_POINTER(descriptor), names);
+        g_hash_table_insert(scan->folders, GINT_TO_POINTER(descriptor), names);
     }
     g_hash_table_add(names, g_strdup(name));
 }
 
 /* Editors and deployments replace a file, or a folder above it, by renaming. So each step of the
  * path is watched from its parent, and so is the way to the target of each link. */
-static void watch_steps(struct survey *survey, const char *path, GHashTable *visited)
+static void watch_steps(struct scan *scan, const char *path, GHashTable *visited)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(steps, g_strdup(path));
@@ -107,7 +107,7 @@ static void watch_steps(struct survey *survey, const char *path, GHashTable *vis
         g_ptr_array_add(steps, folder);
         g_autofree char *name = g_path_get_basename(step);
         if (strcmp(name, "/") != 0)
-            watch_name(survey, folder, name);
+            watch_name(scan, folder, name);
         g_autofree char *target = g_file_read_link(step, NULL);
         g_autofree char *real_folder = target ? realpath(folder, NULL) : NULL;
         if (real_folder)
@@ -115,22 +115,22 @@ static void watch_steps(struct survey *survey, const char *path, GHashTable *vis
     }
 }
 
-static void run_survey(GTask *task, G_GNUC_UNUSED void *object, void *data,
-                       G_GNUC_UNUSED GCancellable *cancellable)
+static void run_scan(GTask *task, G_GNUC_UNUSED void *object, void *data,
+                     G_GNUC_UNUSED GCancellable *cancellable)
 {
-    struct survey *survey = data;
+    struct scan *scan = data;
     g_autoptr(GHashTable) visited = new_string_set();
     GHashTableIter paths;
-    g_hash_table_iter_init(&paths, survey->paths);
+    g_hash_table_iter_init(&paths, scan->paths);
     for (void *path; g_hash_table_iter_next(&paths, &path, NULL);) {
-        watch_steps(survey, path, visited);
-        watch_name(survey, path, ANY_NAME);
+        watch_steps(scan, path, visited);
+        watch_name(scan, path, ANY_NAME);
         struct stat status;
-        if (g_hash_table_contains(survey->watcher->paths, path) || stat(path, &status) != 0)
+        if (g_hash_table_contains(scan->watcher->paths, path) || stat(path, &status) != 0)
             continue;
         int64_t changed = status.st_ctim.tv_sec * NS_PER_SECOND + status.st_ctim.tv_nsec;
-        if (changed > survey->read_at_unix_ns && changed <= clock_now().unix_ns)
-            survey->missed_a_change = true;
+        if (changed > scan->read_at_unix_ns && changed <= clock_now().unix_ns)
+            scan->missed_a_change = true;
     }
     g_task_return_boolean(task, true);
 }
@@ -190,73 +190,73 @@ static gboolean on_events(int fd, G_GNUC_UNUSED GIOCondition condition, void *da
     return G_SOURCE_CONTINUE;
 }
 
-static void adopt(struct watcher *watcher, struct survey *survey)
+static void adopt(struct watcher *watcher, struct scan *scan)
 {
     GHashTableIter old;
     g_hash_table_iter_init(&old, watcher->folders);
     for (void *descriptor; g_hash_table_iter_next(&old, &descriptor, NULL);)
-        if (!g_hash_table_contains(survey->folders, descriptor))
+        if (!g_hash_table_contains(scan->folders, descriptor))
             inotify_rm_watch(watcher->fd, GPOINTER_TO_INT(descriptor));
     g_hash_table_unref(watcher->folders);
     g_hash_table_unref(watcher->paths);
-    watcher->folders = g_hash_table_ref(survey->folders);
-    watcher->paths = g_hash_table_ref(survey->paths);
+    watcher->folders = g_hash_table_ref(scan->folders);
+    watcher->paths = g_hash_table_ref(scan->paths);
 
-    if (survey->failure)
+    if (scan->failure)
         fault_raise(&watcher->fault, "cannot watch every file: %s; raise %s",
-                    g_strerror(survey->failure), "fs.inotify.max_user_watches");
+                    g_strerror(scan->failure), "fs.inotify.max_user_watches");
     else
         fault_clear(&watcher->fault);
-    if (survey->missed_a_change)
+    if (scan->missed_a_change)
         stir(watcher);
 }
 
-static void start_next_survey(struct watcher *watcher);
+static void start_next_scan(struct watcher *watcher);
 
-static void on_surveyed(G_GNUC_UNUSED GObject *object, G_GNUC_UNUSED GAsyncResult *result,
-                        void *data)
+static void on_scanned(G_GNUC_UNUSED GObject *object, G_GNUC_UNUSED GAsyncResult *result,
+                       void *data)
 {
-    struct survey *survey = data;
-    struct watcher *watcher = survey->watcher;
-    watcher->surveying = false;
+    struct scan *scan = data;
+    struct watcher *watcher = scan->watcher;
+    watcher->scanning = false;
     if (watcher->settled) {
         watcher->source = g_unix_fd_add(watcher->fd, G_IO_IN, on_events, watcher);
-        adopt(watcher, survey);
-        start_next_survey(watcher);
+        adopt(watcher, scan);
+        start_next_scan(watcher);
     }
-    survey_destroy(survey);
+    scan_destroy(scan);
     g_rc_box_release_full(watcher, watcher_finish);
 }
 
-static void start_next_survey(struct watcher *watcher)
+static void start_next_scan(struct watcher *watcher)
 {
-    if (watcher->surveying || !watcher->next)
+    if (watcher->scanning || !watcher->next)
         return;
     /* Events wait in the kernel until it is known which of them matter. */
     g_clear_handle_id(&watcher->source, g_source_remove);
-    watcher->surveying = true;
-    struct survey *survey = g_steal_pointer(&watcher->next);
-    survey->watcher = g_rc_box_acquire(watcher);
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_surveyed, survey);
-    g_task_set_task_data(task, survey, NULL);
-    g_task_run_in_thread(task, run_survey);
+    watcher->scanning = true;
+    struct scan *scan = g_steal_pointer(&watcher->next);
+    scan->watcher = g_rc_box_acquire(watcher);
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_scanned, scan);
+    g_task_set_task_data(task, scan, NULL);
+    g_task_run_in_thread(task, run_scan);
 }
 
 void watcher_follow(struct watcher *watcher, const char *const *paths, int64_t read_at_unix_ns)
 {
     if (watcher->fd < 0)
         return;
-    struct survey *survey = g_new(struct survey, 1);
-    *survey = (struct survey){
+    struct scan *scan = g_new(struct scan, 1);
+    *scan = (struct scan){
         .paths = new_string_set(),
         .folders = new_folder_table(),
         .read_at_unix_ns = read_at_unix_ns,
     };
     for (const char *const *path = paths; *path; path++)
-        g_hash_table_add(survey->paths, g_strdup(*path));
-    g_clear_pointer(&watcher->next, survey_destroy);
-    watcher->next = survey;
-    start_next_survey(watcher);
+        g_hash_table_add(scan->paths, g_strdup(*path));
+    g_clear_pointer(&watcher->next, scan_destroy);
+    watcher->next = scan;
+    start_next_scan(watcher);
 }
 
 struct watcher *watcher_create(unsigned quiet_ms, watcher_callback stirred,

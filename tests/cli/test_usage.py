@@ -37,6 +37,11 @@ def test_unknown_command_is_wrong_usage(crawld):
     assert '"chekc"' in crawld("chekc", status=2).stderr
 
 
+def test_word_meant_for_the_other_program_points_there():
+    assert "use crawlctl" in call(["crawld"], "reload", status=2).stderr
+    assert "use crawld" in call(["crawlctl"], "check", status=2).stderr
+
+
 def test_config_given_without_its_option_says_so(crawld):
     assert "after -c" in crawld("check", "my.conf", status=2).stderr
 

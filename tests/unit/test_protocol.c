@@ -17,9 +17,9 @@ static void durations_are_read_as_people_type_them(G_GNUC_UNUSED void **state)
     static const struct {
         const char *text;
         int seconds;
-    } cases[] = {{"90", 90},      {"90s", 90},       {"10m", 600},        {" 10 Min ", 600},
-                 {"1h30m", 5400}, {"2d", 172800},    {"1.5 hours", 5400}, {"1 h 5 s", 3605},
-                 {"Forever", 0},  {"366d", 31622400}};
+    } cases[] = {{"90s", 90},       {"10m", 600},   {" 10 Min ", 600},
+                 {"1h30m", 5400},   {"2d", 172800}, {"1.5 hours", 5400},
+                 {"1 h 5 s", 3605}, {"Forever", 0}, {"366d", 31622400}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         int seconds = -1;
         assert_true(duration_parse(cases[i].text, &seconds, NULL));
@@ -29,9 +29,9 @@ static void durations_are_read_as_people_type_them(G_GNUC_UNUSED void **state)
 
 static void doubtful_durations_are_refused(G_GNUC_UNUSED void **state)
 {
-    static const char *const cases[] = {"",     "0",    "-5m", "1h30", "1:30",
-                                        "1,5h", "m",    "1e3", "nan",  "367d",
-                                        "0.1s", "1..h", "5ms", "5 5",  "1 month"};
+    static const char *const cases[] = {"",    "0",   "-5m",     "1h30", "1:30", "1,5h",
+                                        "m",   "1e3", "nan",     "367d", "0.1s", "1..h",
+                                        "5ms", "5 5", "1 month", "5"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         int seconds;
         if (duration_parse(cases[i], &seconds, NULL))
