@@ -34,14 +34,22 @@ static bool request_commit(struct request *request, uint32_t flags, void *data)
 /* An earlier master may have left a cursor or an overlay. */
 static void clear_planes(struct request *request, uint32_t crtc, uint32_t except)
 {
-    g_autoptr(drmModePlaneRes) planes = drmModeGetPlaneResources(request->card->fd);
-    for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-        g_autoptr(drmModePlane) plane = drmModeGetPlane(request->card->fd, planes->planes[i]);
-        if (plane && plane->crtc_id == crtc && plane->plane_id != except) {
-            set(request, plane->plane_id, "FB_ID", 0);
-            set(request, plane->plane_id, "CRTC_ID", 0);
-        }
+    g_autoptr(GArray) planes = kms_planes_of(request->card, crtc, except);
+    for (guint i = 0; i < planes->len; i++) {
+        set(request, g_array_index(planes, uint32_t, i), "FB_ID", 0);
+        set(request, g_array_index(planes, uint32_t, i), "CRTC_ID", 0);
     }
+}
+
+/* A desktop's night light, HDR and variable refresh outlive the desktop. */
+static void make_signal_plain(struct request *request, const struct kms_route *route)
+{
+    set(request, route->crtc, "DEGAMMA_LUT", 0);
+    set(request, route->crtc, "CTM", 0);
+    set(request, route->crtc, "GAMMA_LUT", 0);
+    set(request, route->crtc, "VRR_ENABLED", 0);
+    set(request, route->connector, "HDR_OUTPUT_METADATA", 0);
+    set(request, route->connector, "Colorspace", 0);
 }
 
 static void fill_plane(struct request *request, const struct kms_route *route,
@@ -78,6 +86,7 @@ static bool enable(const struct kms_card *card, struct kms_route *route,
     set(&request, route->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
     set(&request, route->crtc, "MODE_ID", blob);
     set(&request, route->crtc, "ACTIVE", 1);
+    make_signal_plain(&request, route);
     clear_planes(&request, route->crtc, route->plane);
     fill_plane(&request, route, mode, framebuffer);
 

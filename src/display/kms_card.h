@@ -83,6 +83,8 @@ struct kms_property kms_property_find(const struct kms_card *card, uint32_t obje
 uint32_t kms_crtc_of(const struct kms_card *card, uint32_t connector);
 /* The other connectors that `crtc` drives now, as an array of uint32_t. */
 GArray *kms_clones_of(const struct kms_card *card, uint32_t crtc, uint32_t connector);
+/* The planes that `crtc` shows now, but for `except`, likewise. */
+GArray *kms_planes_of(const struct kms_card *card, uint32_t crtc, uint32_t except);
 /* Finds a CRTC that we have not claimed, and its primary plane. Hold `routing`. */
 bool kms_route_find(const struct kms_card *card, struct kms_route *route, GError **error);
 

@@ -7,15 +7,24 @@ static void set_power(const struct kms_card *card, uint32_t connector, uint64_t 
     drmModeConnectorSetProperty(card->fd, connector, property, level);
 }
 
+/* An earlier master may have left a cursor or an overlay. An old driver's cursor is no plane. */
+static void clear_planes(const struct kms_card *card, const struct kms_route *route)
+{
+    drmModeSetCursor(card->fd, route->crtc, 0, 0, 0);
+    g_autoptr(GArray) planes = kms_planes_of(card, route->crtc, route->plane);
+    for (guint i = 0; i < planes->len; i++)
+        drmModeSetPlane(card->fd, g_array_index(planes, uint32_t, i), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                        0);
+}
+
 static bool enable(const struct kms_card *card, struct kms_route *route,
                    const drmModeModeInfo *mode, uint32_t framebuffer)
 {
+    clear_planes(card, route);
     drmModeModeInfo timings = *mode;
     if (drmModeSetCrtc(card->fd, route->crtc, framebuffer, 0, 0, &route->connector, 1, &timings))
         return false;
     set_power(card, route->connector, DRM_MODE_DPMS_ON);
-    /* An earlier master may have left one. */
-    drmModeSetCursor(card->fd, route->crtc, 0, 0, 0);
     return true;
 }
 

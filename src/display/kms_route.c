@@ -22,6 +22,18 @@ GArray *kms_clones_of(const struct kms_card *card, uint32_t crtc, uint32_t conne
     return clones;
 }
 
+GArray *kms_planes_of(const struct kms_card *card, uint32_t crtc, uint32_t except)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(drmModePlaneRes) planes = drmModeGetPlaneResources(card->fd);
+    for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
+        g_autoptr(drmModePlane) plane = drmModeGetPlane(card->fd, planes->planes[i]);
+        if (plane && plane->crtc_id == crtc && plane->plane_id != except)
+            g_array_append_val(found, plane->plane_id);
+    }
+    return found;
+}
+
 static uint32_t possible_crtcs(const struct kms_card *card, const drmModeConnector *connector)
 {
     uint32_t possible = 0;
@@ -39,6 +51,18 @@ static int crtc_merit(const struct kms_card *card, uint32_t crtc, uint32_t conne
         return 3;
     g_autoptr(GArray) clones = kms_clones_of(card, crtc, connector);
     return clones->len == 0 ? 2 : 1;
+}
+
+/* How many connectors each CRTC could serve. On many boards some have only one to choose from. */
+static void count_suitors(const struct kms_card *card, const drmModeRes *resources, int *suitors)
+{
+    for (int i = 0; i < resources->count_connectors; i++) {
+        g_autoptr(drmModeConnector) connector =
+            drmModeGetConnectorCurrent(card->fd, resources->connectors[i]);
+        uint32_t possible = connector ? possible_crtcs(card, connector) : 0;
+        for (int crtc = 0; crtc < KMS_MAX_CRTCS; crtc++)
+            suitors[crtc] += possible >> crtc & 1;
+    }
 }
 
 static uint32_t find_primary_plane(const struct kms_card *card, const struct kms_route *route)
@@ -66,11 +90,13 @@ bool kms_route_find(const struct kms_card *card, struct kms_route *route, GError
         return screen_fail_errno(error, "cannot read the card");
 
     uint32_t free_crtcs = possible_crtcs(card, connector) & ~card->claimed_crtcs;
+    int suitors[KMS_MAX_CRTCS] = {0};
+    count_suitors(card, resources, suitors);
     int best = 0;
     for (int i = 0; i < MIN(resources->count_crtcs, KMS_MAX_CRTCS); i++) {
         uint32_t crtc = resources->crtcs[i];
         int merit = free_crtcs & 1U << i ? crtc_merit(card, crtc, route->connector) : 0;
-        if (merit > best) {
+        if (merit > best || (merit && merit == best && suitors[i] < suitors[route->crtc_index])) {
             best = merit;
             route->crtc = crtc;
             route->crtc_index = i;

@@ -1,5 +1,6 @@
 /* One connector as a screen: its dumb buffers, its modesets and its flips. */
 #include <drm_fourcc.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -100,6 +101,15 @@ static bool allocate_buffer(struct kms_screen *kms, int index, struct size size,
     return true;
 }
 
+/* Here ENOSPC is about a DisplayPort hub's link or the board's memory bus, and not about room. */
+static bool fail_to_set_mode(GError **error)
+{
+    if (errno == ENOSPC)
+        return screen_fail(error, SCREEN_ERROR_REFUSED,
+                           "cannot set the mode: too little bandwidth");
+    return screen_fail_errno(error, "cannot set the mode");
+}
+
 /* These three are called with the card's `routing` held. */
 
 static void release_route(struct kms_screen *kms)
@@ -132,7 +142,7 @@ static bool switch_on(struct kms_screen *kms, const struct mode *mode, GError **
             return false;
     uint32_t front = kms->dumb[kms->screen.back ^ 1].framebuffer;
     if (!card->commits->enable(card, &kms->route, &mode->timings, front))
-        return screen_fail_errno(error, "cannot set the mode");
+        return fail_to_set_mode(error);
 
     /* The modeset has flushed out the event of any flip that was given up for lost. */
     kms_card_await_flip(card, kms->route.crtc_index, 0, &(struct showing){0});
