@@ -14,6 +14,8 @@
 
 /* The root of the HDMI tree. An adapter there is itself a television's input. */
 #define TELEVISION_ADDRESS 0x0000
+#define CLAIM_LOOKS 60
+#define CLAIM_LOOK_US 50000
 
 struct cec {
     struct worker *worker;
@@ -49,6 +51,18 @@ static bool join_bus(int fd, struct cec_log_addrs *addresses, GError **error)
     return control(fd, CEC_ADAP_S_LOG_ADDRS, addresses, error);
 }
 
+/* When a screen appears, the kernel claims an address in the background, and until it has one it
+ * refuses every message. */
+static bool await_claim(int fd, struct cec_log_addrs *addresses, GError **error)
+{
+    for (int i = 0; i < CLAIM_LOOKS && addresses->log_addr_mask == 0; i++) {
+        g_usleep(CLAIM_LOOK_US);
+        if (!control(fd, CEC_ADAP_G_LOG_ADDRS, addresses, error))
+            return false;
+    }
+    return true;
+}
+
 static bool transmit(int fd, struct cec_msg *message, GError **error)
 {
     if (!control(fd, CEC_TRANSMIT, message, error))
@@ -64,7 +78,8 @@ static bool tell_television(int fd, bool on, GError **error)
         return false;
     if (position == TELEVISION_ADDRESS)
         return true;
-    if (!join_bus(fd, &addresses, error))
+    if (!join_bus(fd, &addresses, error) ||
+        (position != CEC_PHYS_ADDR_INVALID && !await_claim(fd, &addresses, error)))
         return false;
 
     struct cec_msg message;
