@@ -24,9 +24,11 @@ struct fbdev {
     struct fb_var_screeninfo layout;
     uint8_t *mapping; /* NULL while dark */
     size_t mapping_size;
+    size_t lead; /* the bytes at its start that are not the framebuffer's */
     /* The visible page. Without panning, frames are drawn in memory and copied here: that keeps
      * half-drawn frames off the screen, and a slow panel's page faults off the frame thread. */
     struct surface page;
+    uint32_t opaque; /* a pixel's alpha bits, which the renderer leaves clear */
     bool pans, has_vsync, blanked;
 };
 
@@ -50,6 +52,13 @@ static struct pixel_format format_of(const struct fb_var_screeninfo *layout)
         {layout->green.offset, layout->green.length},
         {layout->blue.offset, layout->blue.length},
     };
+}
+
+static uint32_t alpha_bits_of(const struct fb_var_screeninfo *layout)
+{
+    struct fb_bitfield alpha = layout->transp;
+    bool fits = alpha.length <= 8 && alpha.offset < layout->bits_per_pixel;
+    return fits ? ((1U << alpha.length) - 1) << alpha.offset : 0;
 }
 
 static int millihertz_of(const struct fb_var_screeninfo *layout)
@@ -122,7 +131,7 @@ static void release(struct fbdev *fbdev)
     if (!fbdev->pans)
         screen_free_buffers(&fbdev->screen);
     memset(fbdev->screen.buffers, 0, sizeof fbdev->screen.buffers);
-    memset(fbdev->mapping, 0, fbdev->mapping_size);
+    memset(fbdev->mapping + fbdev->lead, 0, fbdev->mapping_size - fbdev->lead);
     munmap(g_steal_pointer(&fbdev->mapping), fbdev->mapping_size);
     fbdev->found.activate = FB_ACTIVATE_NOW;
     if (fbdev->pans || fbdev->layout.yres_virtual != fbdev->found.yres_virtual)
@@ -139,7 +148,7 @@ static bool map_pages(struct fbdev *fbdev, GError **error)
     size_t pitch = fixed.line_length ? fixed.line_length : layout->xres_virtual * pixel_bytes;
     size_t page_size = pitch * layout->yres;
     size_t start = layout->yoffset * pitch + layout->xoffset * pixel_bytes;
-    fbdev->pans = fixed.ypanstep && layout->yres % fixed.ypanstep == 0 &&
+    fbdev->pans = !fbdev->opaque && fixed.ypanstep && layout->yres % fixed.ypanstep == 0 &&
                   layout->yres_virtual >= SCREEN_BUFFERS * layout->yres &&
                   fixed.smem_len >= SCREEN_BUFFERS * page_size && pan_to(fbdev, 0);
     if (fbdev->pans)
@@ -155,6 +164,7 @@ static bool map_pages(struct fbdev *fbdev, GError **error)
     if (mapping == MAP_FAILED)
         return screen_fail_errno(error, "cannot map the framebuffer");
     fbdev->mapping = mapping;
+    fbdev->lead = lead;
     fbdev->mapping_size = lead + end;
     fbdev->page = (struct surface){fbdev->mapping + lead + start, (int)layout->xres,
                                    (int)layout->yres, (ptrdiff_t)pitch};
@@ -173,7 +183,10 @@ static bool light(struct screen *screen, G_GNUC_UNUSED const struct mode *mode, 
     /* A DRM card's framebuffer is out of sight while the card has a master. */
     if (!await_vsync(fbdev) && errno == EBUSY)
         return screen_fail(error, SCREEN_ERROR_OWNED, "another program controls the display");
-    ask_for_second_page(fbdev);
+    /* Some controllers show nothing where alpha is 0. It is set as frames are copied. */
+    fbdev->opaque = alpha_bits_of(&fbdev->found);
+    if (!fbdev->opaque)
+        ask_for_second_page(fbdev);
     if (!read_layout(fbdev->fd, &fbdev->layout, error) || !map_pages(fbdev, error))
         return false;
 
@@ -188,13 +201,23 @@ static bool light(struct screen *screen, G_GNUC_UNUSED const struct mode *mode, 
     return true;
 }
 
+static void set_bits(uint8_t *row, size_t width, size_t pixel_bytes, uint32_t bits)
+{
+    for (size_t byte = 0; byte < pixel_bytes; byte++, bits >>= 8)
+        for (size_t x = 0; (uint8_t)bits && x < width; x++)
+            row[x * pixel_bytes + byte] |= (uint8_t)bits;
+}
+
 static void copy_to_page(const struct fbdev *fbdev, struct rect damage)
 {
     const struct surface *frame = &fbdev->screen.buffers[fbdev->screen.back];
     size_t bytes = fbdev->screen.format.bytes;
-    for (int y = damage.y; y < damage.y + damage.height; y++)
-        memcpy(fbdev->page.pixels + y * fbdev->page.pitch + damage.x * bytes,
-               frame->pixels + y * frame->pitch + damage.x * bytes, damage.width * bytes);
+    for (int y = damage.y; y < damage.y + damage.height; y++) {
+        uint8_t *row = frame->pixels + y * frame->pitch + damage.x * bytes;
+        set_bits(row, damage.width, bytes, fbdev->opaque);
+        memcpy(fbdev->page.pixels + y * fbdev->page.pitch + damage.x * bytes, row,
+               damage.width * bytes);
+    }
 }
 
 static bool show(struct screen *screen, struct rect damage, struct showing *showing, GError **error)

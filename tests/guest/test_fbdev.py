@@ -20,6 +20,7 @@ with open(sys.argv[1], "rb") as device:
 sys.stdout.buffer.write(layout)
 """
 WIDTH, HEIGHT, VIRTUAL_WIDTH, VIRTUAL_HEIGHT, Y_OFFSET, BITS, RED = 0, 1, 2, 3, 5, 6, 8
+ALPHA_BITS = 18
 
 
 def layout_of(guest, changes=None):
@@ -36,9 +37,9 @@ def read_page(guest, layout, page=0):
     size = layout[BITS] // 8
     rows = np.frombuffer(raw, np.uint8).reshape(-1, pitch)[:, :layout[WIDTH] * size]
     pixels = rows.reshape(layout[HEIGHT], -1, size).astype(int) @ (256 ** np.arange(size))
-    fields = [layout[RED + 3 * channel:][:2] for channel in range(3)]
-    return np.dstack([(pixels >> shift) % 2 ** bits * 255 // (2 ** bits - 1)
-                      for shift, bits in fields])
+    *colors, alpha = [(pixels >> shift) % 2 ** bits * 255 // (2 ** bits - 1) if bits else 255
+                      for shift, bits in (layout[RED + 3 * channel:][:2] for channel in range(4))]
+    return np.dstack([color * alpha // 255 for color in colors])
 
 
 def test_a_board_without_kms_plays_in_any_depth_stride_and_channel_order(guest, screens):
@@ -55,6 +56,7 @@ def test_a_board_without_kms_plays_in_any_depth_stride_and_channel_order(guest, 
         layout = layout_of(guest, {WIDTH: size[0], HEIGHT: size[1], VIRTUAL_WIDTH: 350,
                                    VIRTUAL_HEIGHT: size[1], BITS: bits})
         assert layout[RED] == 0, "this driver puts red first"
+        assert bits < 32 or layout[ALPHA_BITS] == 8
         guest.run("crawlctl screen on")
 
         def matches():
