@@ -40,8 +40,9 @@ void console_claim(void)
     if (!claimed || current.mode != VT_PROCESS)
         claimed = ioctl(STDIN_FILENO, VT_SETMODE, &switching) == 0;
     ioctl(STDIN_FILENO, KDSETMODE, KD_GRAPHICS);
-    /* Run by hand, nothing would bring the keyboard back after a crash. */
-    if (getenv("INVOCATION_ID"))
+    /* Run by hand, nothing would bring the keyboard back after a crash. INVOCATION_ID is no
+     * sign of a service: a console's shell inherits it from its getty. */
+    if (getenv("NOTIFY_SOCKET"))
         ioctl(STDIN_FILENO, KDSKBMODE, K_OFF);
 }
 

@@ -123,9 +123,10 @@ def test_keyboard_goes_with_the_display_to_another_console(guest, service):
 
 def test_by_hand_on_a_console_q_quits_even_with_input_redirected(guest):
     guest.put("/run/sign.conf", letters())
-    guest.run("(env -u INVOCATION_ID -u NOTIFY_SOCKET openvt -c 9 -s -w -- sh -c "
+    guest.run("(env -u NOTIFY_SOCKET INVOCATION_ID=getty openvt -c 9 -s -w -- sh -c "
               "'crawld -c /run/sign.conf </dev/null 2>/run/sign.log; echo $? >/run/code') &")
     Service(guest).wait_for(state="playing")
     wait_until(lambda: guest.succeeds("grep -q Keyboard /run/sign.log"))
+    assert "Unicode" in guest.run("kbd_mode -C /dev/tty9").stdout, "a crash would leave it dead"
     guest.press("q")
     assert wait_until(lambda: guest.run("cat /run/code", status=None).stdout) == "0\n"
