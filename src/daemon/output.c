@@ -136,6 +136,7 @@ static void start_lighting(struct output *output)
                                      output->host->screens);
     }
     output->needs_ranking = output->needs_modeset = false;
+    output->darkenings_seen = output->host->darkenings;
     drop_stage(output);
     output_report(output);
     worker_run(output->worker, work_light, on_lit);
@@ -156,6 +157,7 @@ static void on_darkened(void *data)
         give_up_for_now(output);
     } else {
         output->power = POWER_OFF;
+        output->host->darkenings++;
         g_clear_error(&output->fault);
         output->failures = 0;
     }
@@ -239,6 +241,13 @@ static void on_released(void *data)
     output->host->retired(output->host, output);
 }
 
+/* Screens share their card's memory, clocks and bandwidth, and the console's picture holds some
+ * too. So a mode that was given up is worth another try once another screen has gone dark. */
+static bool may_do_better(const struct output *output)
+{
+    return output->setback && output->darkenings_seen != output->host->darkenings;
+}
+
 /* Takes the next step from what is to what is wanted. */
 static void step(struct output *output)
 {
@@ -254,7 +263,8 @@ static void step(struct output *output)
         drop_stage(output);
         if (output->power != POWER_OFF)
             worker_run(output->worker, work_darken, on_darkened);
-    } else if (!output->stage || output->needs_modeset || output->needs_ranking) {
+    } else if (!output->stage || output->needs_modeset || output->needs_ranking ||
+               may_do_better(output)) {
         start_lighting(output);
     } else {
         take_turn(output, now_ns);
@@ -310,7 +320,8 @@ void output_observe(struct output *output, const struct sighting *sighting)
     output->orientation = sighting->orientation;
     bool changed = !modes_equal(output->modes, sighting->modes);
     if (changed) {
-        if (sighting->modes->len == 0)
+        /* A screen with no signal may come and go all night. */
+        if (sighting->modes->len == 0 && output->host->awake)
             log_warning("%s: unplugged", output->screen->connector);
         g_array_unref(output->modes);
         output->modes = g_array_copy(sighting->modes);

@@ -17,6 +17,7 @@ struct output_host {
     bool awake;
     int screens; /* connected and enabled */
     uint64_t frames, dropped;
+    unsigned darkenings; /* how often a screen has been switched off */
     void (*changed)(struct output_host *host);
     void (*doubted)(struct output_host *host); /* asks for a new survey */
     void (*retired)(struct output_host *host, struct output *output);
@@ -61,8 +62,9 @@ struct output {
     int failures;  /* in a row */
     int64_t retry_ns, progress_ns;
     uint64_t frames, dropped;
-    GError *fault;   /* why there is no picture */
-    GError *setback; /* why the mode is not the first choice */
+    GError *fault;            /* why there is no picture */
+    GError *setback;          /* why the mode is not the first choice */
+    unsigned darkenings_seen; /* the host's count when the mode was tried for */
     GQueue shots;
 
     /* What was last reported. */

@@ -70,10 +70,9 @@ bool output_mode_meets(const struct mode *mode, const struct mode_request *reque
 static unsigned flaws(const struct mode *mode, const struct ranking *ranking)
 {
     bool worst_first[] = {
-        !is_named(mode, ranking->request),
-        mode->interlaced,
-        !have_one_shape(mode, ranking->native),
-        mode->millihertz<SMOOTH_MILLIHERTZ, area(mode)> area(ranking->native),
+        !is_named(mode, ranking->request),      mode->interlaced,
+        !have_one_shape(mode, ranking->native), mode->millihertz < SMOOTH_MILLIHERTZ,
+        area(ranking->native) < area(mode),
     };
     unsigned sum = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)

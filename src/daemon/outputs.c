@@ -311,7 +311,7 @@ struct outputs_health outputs_health(const struct outputs *outputs)
         .remedy = outputs->remedy,
         .frames = outputs->host.frames,
         .dropped = outputs->host.dropped,
-        .yielded = taken && !find_lit(outputs),
+        .yielded = !outputs->surveyed || (taken && !find_lit(outputs)),
     };
 }
 

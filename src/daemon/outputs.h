@@ -40,7 +40,7 @@ struct outputs_health {
     enum output_state state;     /* never OUTPUT_OFF */
     const char *reason, *remedy; /* set when waiting or degraded; borrowed as above */
     uint64_t frames, dropped;    /* since the start, screens that have gone included */
-    bool yielded; /* someone else has the display: another console, or another master */
+    bool yielded; /* another console or master has the display, or may: we have yet to look */
 };
 
 struct outputs_listener {

@@ -17,12 +17,13 @@
 struct device {
     struct kms *kms;
     struct screen *framebuffer;
+    dev_t number;
     ino_t inode; /* a device that comes back under the same name has another */
 };
 
 struct devices {
     enum devices_purpose purpose;
-    GHashTable *open; /* path to struct device */
+    GHashTable *open; /* of struct device, by its number: it may have several paths */
 };
 
 /* One pass over the devices. What it does not move from `before` to `devices` is closed. */
@@ -42,7 +43,7 @@ static void device_destroy(void *data)
 
 static GHashTable *create_table(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, device_destroy);
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, device_destroy);
 }
 
 struct devices *devices_create(enum devices_purpose purpose)
@@ -80,7 +81,7 @@ static struct device *open_device(const char *path, const struct stat *node, GEr
         fail_to_open(error);
         return NULL;
     }
-    struct device device = {.inode = node->st_ino};
+    struct device device = {.number = node->st_rdev, .inode = node->st_ino};
     if (kind == FB_MAJOR)
         device.framebuffer = fbdev_create(fd, path);
     else
@@ -95,13 +96,11 @@ static struct device *reuse_or_open(struct pass *pass, const char *path, GError 
         fail_to_open(error);
         return NULL;
     }
-    const struct device *known = g_hash_table_lookup(pass->before, path);
+    struct device *known = g_hash_table_lookup(pass->before, &node.st_rdev);
     if (!known || known->inode != node.st_ino)
         return open_device(path, &node, error);
-    g_autofree void *key = NULL;
-    void *device = NULL;
-    g_hash_table_steal_extended(pass->before, path, &key, &device);
-    return device;
+    g_hash_table_steal(pass->before, &node.st_rdev);
+    return known;
 }
 
 static bool probe(struct pass *pass, struct device *device, GError **error)
@@ -122,7 +121,7 @@ static bool visit(struct pass *pass, const char *path)
     GError *error = NULL;
     struct device *device = reuse_or_open(pass, path, &error);
     if (device && probe(pass, device, &error)) {
-        g_hash_table_insert(pass->devices->open, g_strdup(path), device);
+        g_hash_table_replace(pass->devices->open, &device->number, device);
         return true;
     }
     g_clear_pointer(&device, device_destroy);

@@ -78,6 +78,39 @@ def test_the_mode_is_the_best_that_screen_and_card_allow_at_the_time(guest, scre
         screens.mend(fault)
 
 
+def test_a_mode_that_was_given_up_returns_when_another_screen_goes_dark(guest, screens):
+    cables.plug(guest, HD)
+    cables.plug(guest, VGA, head=1)
+    screens.fault("refused-width", HD[0])
+    screens.play(shim=True)
+    screens.await_card(head=1)
+    screens.await_state("degraded", "give up 1280x720")
+    screens.mend("refused-width")
+    cables.unplug(guest, head=1)
+    screens.await_card(HD)
+    screens.await_state("playing")
+
+
+def test_another_name_for_the_same_card_does_not_disturb_it(guest, screens):
+    screens.play(shim=True)
+    screens.await_card()
+    path = guest.run("ls /dev/dri/by-path/*-card").stdout.strip()
+    screens.change(f'device = "{path}";', CRAWL)
+    screens.await_crawl()
+    assert modesets(screens) == ["on"]
+    assert "another program" not in screens.journal()
+
+
+def test_no_keyboard_is_taken_before_the_display_is_known_to_be_free(guest, screens):
+    screens.fault("hung-probe", 0)
+    screens.play(shim=True)
+    screens.await_log("shim: hung-probe")
+    screens.await_state("waiting", "looking for screens")
+    assert "/dev/input" not in guest.run(f"sleep 1; ls -l /proc/{screens.pid()}/fd").stdout
+    screens.mend("hung-probe")
+    screens.await_log("Keyboard")
+
+
 def test_a_hung_screen_or_probe_stalls_no_other(guest, screens):
     screens.play(messages=CRAWL, shim=True)
     screens.await_crawl()
