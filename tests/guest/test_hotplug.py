@@ -32,6 +32,12 @@ def test_a_cable_that_is_out_at_boot_or_pulled_often_costs_nothing(guest, screen
     print(f"heap after each replug, in KiB: {memory}")
     assert min(memory[-2:]) < max(memory[:times // 2]) + SLACK_KIB
 
+    # Some screens look unplugged whenever they have no signal.
+    guest.run("crawlctl screen off")
+    cables.unplug(guest)
+    screens.await_state("asleep", screens=0)
+    assert screens.journal().count("unplugged") == times
+
 
 def test_cards_may_come_late_vanish_and_be_replaced(guest, screens, times=2):
     screens.virtio("unbind")
