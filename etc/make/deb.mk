@@ -16,7 +16,7 @@ endif
 deb-source:
 	$(RM) -r $(DEB_SOURCE)
 	mkdir -p $(DEB_SOURCE)
-	cp -r Makefile docs etc src systemd $(DEB_SOURCE)
+	cp -r Makefile README.md docs etc src systemd $(DEB_SOURCE)
 	cp -r etc/debian $(DEB_SOURCE)
 	sed -i -e "s/@VERSION@/$(VERSION)/; s/@DATE@/$(DEB_DATE)/" \
 		-e "s/@LIBRARIES@/$$(etc/make/need --print libraries preview | paste -sd,)/" \

@@ -1,6 +1,7 @@
 """The Debian packages, on a machine that has no compiler and has never seen crawld."""
 import pytest
 
+from manual import broken_links, pages
 from support import run, wait_until
 
 pytestmark = pytest.mark.packages
@@ -42,6 +43,16 @@ def test_packages_hold_what_they_should(packages):
              for name, path in packages.items()}
     assert "fonts-dejavu-core" in needs["crawld"] and "sdl" not in needs["crawld"]
     assert "libsdl2" in needs["crawld-preview"]
+
+
+def test_links_of_the_packaged_manual_resolve(packages, tmp_path):
+    run("dpkg-deb", "--extract", packages["crawld"], tmp_path)
+    manual = tmp_path / "usr/share/doc/crawld"
+    config = manual / "etc/crawld"
+    inside = tmp_path / config.readlink().relative_to("/")
+    config.unlink()
+    config.symlink_to(inside)
+    assert [link for page in pages(manual) for link in broken_links(page)] == []
 
 
 def test_install_reboot_upgrade_and_purge(clean_guest, packages, tmp_path):
