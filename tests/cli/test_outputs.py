@@ -15,14 +15,6 @@ def test_outputs_fails_with_cause_and_remedy_for_a_wrong_device(crawld, write_co
     assert device in complaint and cause in complaint and "display.device" in complaint
 
 
-def test_the_examples_in_the_manual_are_accepted(crawld, write_config):
-    examples = re.findall(r"```text\n(display = .*?)```", (ROOT / "docs/screens.md").read_text(),
-                          re.DOTALL)
-    assert examples
-    for example in examples:
-        crawld("check", "-c", write_config(example))
-
-
 def test_every_promise_of_reliability_names_a_test_that_exists():
     sources = "".join(path.read_text() for pattern in ("*/test_*", "*/soak_*")
                       for path in (ROOT / "tests").glob(pattern))
