@@ -117,7 +117,7 @@ bool phrase_take_time(const char **at, struct time_of_day *time)
 {
     bool noon = phrase_take(at, "noon");
     if (noon || phrase_take(at, "midnight")) {
-        *time = (struct time_of_day){noon ? 12 * 60 : 0, noon ? HALF_PM : HALF_AM, true};
+        *time = (struct time_of_day){noon ? 12 * 60 : 0, noon ? HALF_PM : HALF_AM, .named = true};
         return true;
     }
     const char *cursor = *at;
@@ -130,7 +130,8 @@ bool phrase_take_time(const char **at, struct time_of_day *time)
         return false;
     if (half != HALF_UNSAID)
         hour = hour % 12 + (half == HALF_PM ? 12 : 0);
-    *time = (struct time_of_day){hour * 60 + minute, half, *after_spaces(*at) == '0'};
+    *time = (struct time_of_day){hour * 60 + minute, half, *after_spaces(*at) == '0',
+                                 .with_h = memchr(*at, 'h', cursor - *at) != NULL};
     *at = cursor;
     return true;
 }

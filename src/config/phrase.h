@@ -22,6 +22,8 @@ struct time_of_day {
     int minutes; /* since midnight, after applying `half` */
     enum half_day half;
     bool padded; /* written with a leading zero, so surely on the 24-hour clock */
+    bool with_h; /* such as 9h30, which never takes am or pm from another time */
+    bool named;  /* noon or midnight */
 };
 
 /* The readers take text in this form: lower case, with plain spaces. */

@@ -48,7 +48,14 @@ static bool could_be_either_half(struct time_of_day time)
 static bool make_window(struct time_of_day start, struct time_of_day end, struct window *window,
                         GError **error)
 {
-    if (could_be_either_half(start) && end.half != HALF_UNSAID)
+    bool borrows = could_be_either_half(start) && !start.with_h && end.half != HALF_UNSAID;
+    /* A café and a bar would each write "8-midnight". */
+    if (borrows && end.named && end.minutes == 0 && start.minutes < NOON)
+        return fail(
+            error,
+            "the start is ambiguous; write %02d:%02d for the morning, or %02d:%02d for the evening",
+            start.minutes / 60, start.minutes % 60, start.minutes / 60 + 12, start.minutes % 60);
+    if (borrows)
         start.minutes = start_before(start.minutes, end.minutes);
     bool morning_start = start.minutes < NOON + 60;
     if (could_be_either_half(end) && end.minutes < start.minutes &&
