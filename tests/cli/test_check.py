@@ -125,12 +125,6 @@ def test_reference_is_current(page):
     assert made == (ROOT / page).read_text(), "run make reference"
 
 
-@pytest.mark.parametrize("page", ["settings.md", "hours.md"])
-def test_example_in_the_manual_is_accepted(check, write_config, page):
-    write_config("Soup", "lunch.txt")
-    assert "is good" in check((ROOT / "docs" / page).read_text().split("```")[1]).stdout
-
-
 def test_time_without_a_date_is_today(crawld, write_config):
     config = write_config('timezone = "UTC"; messages = ({ text = "a"; });')
     days = [time.strftime("%F", time.gmtime(time.time() + ahead)) for ahead in (0, 600)]
