@@ -111,10 +111,9 @@ void fault_raise(struct fault *fault, const char *format, ...)
     fault->text = text;
 }
 
-bool fault_clear(struct fault *fault)
+void fault_clear(struct fault *fault)
 {
-    g_autofree char *text = g_steal_pointer(&fault->text);
-    return text != NULL;
+    g_clear_pointer(&fault->text, g_free);
 }
 
 static void log_for_glib(const char *domain, GLogLevelFlags level, const char *message,

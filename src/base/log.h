@@ -19,8 +19,8 @@ struct fault {
 
 /* Logs a warning unless that is what `fault` says already. */
 void fault_raise(struct fault *fault, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Frees the text, and tells whether there was any. */
-bool fault_clear(struct fault *fault);
+/* Frees the text, so that the fault is logged if it returns. */
+void fault_clear(struct fault *fault);
 
 /* Between these two a thread does the writing, so no caller waits for a stalled reader; lines
  * beyond a backlog are counted and dropped. GLib's own warnings take the same way. */

@@ -29,7 +29,8 @@ static int find_name(const char *name, const char *const *names, size_t count)
     return -1;
 }
 
-enum action verb_action(const char *verb)
+/* ACTION_NONE unless `verb` is one of those that only move the player. */
+static enum action verb_action(const char *verb)
 {
     int found = find_name(verb, action_verbs, G_N_ELEMENTS(action_verbs));
     return found < 0 ? ACTION_NONE : (enum action)found;

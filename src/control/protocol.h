@@ -47,9 +47,6 @@ struct request {
 bool request_parse(struct request *request, const char *bytes, size_t length, GError **error);
 void request_finish(struct request *request);
 
-/* ACTION_NONE unless `verb` is one of those that only move the player. */
-enum action verb_action(const char *verb);
-
 const char *screen_power_name(enum screen_power power);
 bool screen_power_parse(const char *name, enum screen_power *power, GError **error);
 

@@ -61,8 +61,7 @@ static void lasting_fault_is_logged_once_each_time_it_begins(G_GNUC_UNUSED void 
     struct fault fault = {0};
     for (int i = 0; i < 100; i++)
         fault_raise(&fault, "fault %d", i / 50);
-    assert_true(fault_clear(&fault));
-    assert_false(fault_clear(&fault));
+    fault_clear(&fault);
     fault_raise(&fault, "fault 1");
     fault_clear(&fault);
     log_info("end");
