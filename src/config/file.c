@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/sandbox.h"
@@ -37,31 +38,35 @@ static bool check_status(const struct stat *status, size_t limit, bool follow_li
     return true;
 }
 
-/* Looks first, as opening a device can set it going, and again after, as it may have been swapped.
- */
-static GInputStream *open_regular(const char *path, size_t limit, bool follow_links,
+/* Looks first, as opening a device can set it going. */
+static GInputStream *open_regular(int pin, const char *path, size_t limit, bool follow_links,
                                   struct stat *status, GError **error)
 {
-    if (fstatat(AT_FDCWD, path, status, follow_links ? 0 : AT_SYMLINK_NOFOLLOW) != 0) {
-        explain_failure(path, errno, error);
-        return NULL;
+    int fd = -1;
+    if (pin >= 0 && fstat(pin, status) == 0) {
+        if (!check_status(status, limit, follow_links, error))
+            return NULL;
+        g_autofree char *pinned = g_strdup_printf("/proc/self/fd/%d", pin);
+        fd = open(pinned, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     }
-    if (!check_status(status, limit, follow_links, error))
-        return NULL;
-    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (follow_links ? 0 : O_NOFOLLOW);
-    int fd = open(path, flags);
-    g_autoptr(GInputStream) stream = fd < 0 ? NULL : g_unix_input_stream_new(fd, true);
-    if (fd < 0 || fstat(fd, status) != 0) {
-        explain_failure(path, errno, error);
-        return NULL;
-    }
-    return check_status(status, limit, follow_links, error) ? g_steal_pointer(&stream) : NULL;
+    if (fd >= 0)
+        return g_unix_input_stream_new(fd, true);
+    explain_failure(path, errno, error);
+    return NULL;
 }
 
 GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **error)
 {
+    int pin = open(path, O_PATH | O_CLOEXEC | (follow_links ? 0 : O_NOFOLLOW));
+    return file_read_pinned(pin, path, limit, follow_links, error);
+}
+
+GBytes *file_read_pinned(int pin, const char *path, size_t limit, bool follow_links, GError **error)
+{
     struct stat status;
-    g_autoptr(GInputStream) stream = open_regular(path, limit, follow_links, &status, error);
+    g_autoptr(GInputStream) stream = open_regular(pin, path, limit, follow_links, &status, error);
+    if (pin >= 0)
+        close(pin);
     if (!stream)
         return NULL;
     size_t size = (size_t)status.st_size;

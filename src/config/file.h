@@ -8,6 +8,11 @@
  * Without `follow_links`, so is a symbolic or hard link. */
 GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **error);
 
+/* The same for a `path` that was just opened with O_PATH, and so cannot be swapped. Closes `pin`;
+ * if that is -1, errno says why. */
+GBytes *file_read_pinned(int pin, const char *path, size_t limit, bool follow_links,
+                         GError **error);
+
 /* To UTF-8, without a byte order mark and with LF for every line ending. `encoding` is NULL for
  * UTF-8. A failure sets `bad_line`. */
 char *file_decode_text(GBytes *bytes, const char *encoding, int *bad_line, GError **error);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "config/file.h"
@@ -153,13 +154,23 @@ bool reading_approach(struct reading *reading, const char *path, GError **error)
     if (reason)
         return fail(error, "%s %s", path, reason);
     reading_announce(reading, path);
-    return links_check(path, reading->owner, error);
+    g_autoptr(GError) refusal = NULL;
+    int pin = links_pin(path, reading->owner, true, &refusal);
+    if (pin >= 0)
+        close(pin);
+    return !refusal || fail(error, "%s", refusal->message);
 }
 
 static GBytes *read_file(const struct reading *reading, const char *path, size_t limit,
                          GError **error)
 {
-    GBytes *bytes = file_read(path, limit, !reading->dropped, error);
+    g_autoptr(GError) refusal = NULL;
+    int pin = links_pin(path, reading->owner, !reading->dropped, &refusal);
+    if (refusal) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return NULL;
+    }
+    GBytes *bytes = file_read_pinned(pin, path, limit, !reading->dropped, error);
     if (!bytes)
         g_prefix_error(error, "%s ", path);
     return bytes;

@@ -2,6 +2,8 @@
 import base64
 import os
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -9,10 +11,17 @@ import pytest
 from PIL import Image, ImageOps
 
 from content import bare, box_of, encoded, noise, plain, running_order
-from support import near, read_picture
+from support import near, read_picture, wait_until
 
 RED, GREEN, BLUE = 0xff0000, 0x00ff00, 0x0000ff
 FOLDER = bare('folder = "drop"; duration = 10;')
+SWAP_FOR_EVER = """
+import ctypes, os, sys
+AT_FDCWD, RENAME_EXCHANGE = -100, 2
+libc, (one, other) = ctypes.CDLL(None), map(os.fsencode, sys.argv[1:])
+while libc.renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0:
+    pass
+"""
 
 
 def card(name):
@@ -165,6 +174,23 @@ def test_named_file_cannot_be_swapped_for_someone_elses_link(check, write_config
     for name in "menu.txt", "lunch":
         os.lchown(tmp_path / name, 4321, 4321)
     assert check(config, status=1).stderr.count("is a link that another user made") == 3
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make a link for another user")
+def test_link_swapped_in_while_the_show_loads_is_not_followed(check, write_config, tmp_path):
+    """The private file is not UTF-8, so reading it would show in the report."""
+    write_config(b"Caf\xe9", "private.txt")
+    menu, link = write_config("Soup", "menu.txt"), tmp_path / "link"
+    link.symlink_to("private.txt")
+    os.lchown(link, 4321, 4321)
+    swapper = subprocess.Popen([sys.executable, "-c", SWAP_FOR_EVER, menu, link])
+    try:
+        config = bare(*['file = "menu.txt";'] * 500)
+        report = wait_until(lambda: check(config, status=None).stderr)
+    finally:
+        swapper.kill()
+        swapper.wait()
+    assert "another user made" in report and "UTF-8" not in report
 
 
 def test_dropped_svg_cannot_show_another_file(render_frames, write_config, tmp_path):
