@@ -80,6 +80,26 @@ char *passage_clean(const char *text)
     return g_strchomp(g_string_free(clean, false));
 }
 
+/* As a multiple of the size of the text around it. */
+static double largest_scale(PangoAttrList *list)
+{
+    double largest = 0;
+    g_autoptr(PangoAttrIterator) range = pango_attr_list_get_iterator(list);
+    do {
+        /* Pango's sizes are integers, which such a scale could overflow. */
+        PangoAttrFloat *scale = (void *)pango_attr_iterator_get(range, PANGO_ATTR_SCALE);
+        if (scale && scale->value > LARGEST_MARKUP_SCALE)
+            return scale->value;
+        g_autoptr(PangoFontDescription) font = pango_font_description_new();
+        pango_font_description_set_absolute_size(font, SHAPE_EM * PANGO_SCALE);
+        pango_attr_iterator_get_font(range, font, NULL, NULL);
+        double em =
+            pango_font_description_get_size_is_absolute(font) ? SHAPE_EM : TYPESETTER_EM_POINTS;
+        largest = fmax(largest, pango_units_to_double(pango_font_description_get_size(font)) / em);
+    } while (pango_attr_iterator_next(range));
+    return largest;
+}
+
 static bool parse_markup(struct passage *passage, const char *text, GError **error)
 {
     if (strlen(text) > PASSAGE_MAX_MARKUP)
@@ -90,6 +110,10 @@ static bool parse_markup(struct passage *passage, const char *text, GError **err
     if (!pango_parse_markup(text, -1, 0, &list, &passage->text, NULL, &cause))
         return fail(error, "bad markup (%s); close each tag, and write & as &amp; and < as &lt;",
                     g_strdelimit(cause->message, "\n", ' '));
+    if (largest_scale(list) > LARGEST_MARKUP_SCALE)
+        return fail(error,
+                    "a size in markup is limited to %.0f%%; raise the message's size instead",
+                    100 * LARGEST_MARKUP_SCALE);
     passage->attributes = pango_attr_list_get_attributes(list);
     return true;
 }
@@ -189,7 +213,7 @@ static double line_em(const struct flow *flow, const PangoLayoutLine *line)
         double size =
             description ? pango_units_to_double(pango_font_description_get_size(description)) : 0;
         if (size > 1.1 * em)
-            largest = fmax(largest, fmin(size, LARGEST_MARKUP_SCALE * em));
+            largest = fmax(largest, size);
     }
     return largest;
 }

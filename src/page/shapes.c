@@ -48,6 +48,12 @@ GVariant *shape_from_path(struct ink ink, const cairo_path_t *path, int rim)
     return make_shape(ink, rim, (const int32_t *)steps->data, steps->len, NULL, 0);
 }
 
+int shape_density(struct ink ink)
+{
+    int side = MAX(MAX(ink.right - ink.left, ink.bottom - ink.top), 1);
+    return MIN(SHAPE_LARGEST_PICTURE / side, 2);
+}
+
 GVariant *shape_from_picture(struct ink ink, cairo_surface_t *picture)
 {
     cairo_surface_flush(picture);
@@ -154,14 +160,15 @@ static void trace(cairo_t *cairo, GVariant *path)
 
 static void draw_picture(cairo_t *cairo, struct ink ink, GVariant *pixels)
 {
-    int width = (ink.right - ink.left) * SHAPE_DENSITY;
-    int height = (ink.bottom - ink.top) * SHAPE_DENSITY;
+    int density = shape_density(ink);
+    int width = (ink.right - ink.left) * density;
+    int height = (ink.bottom - ink.top) * density;
     if (width < 1 || height < 1 || g_variant_get_size(pixels) != (uint64_t)4 * width * height)
         return;
     cairo_surface_t *picture = cairo_image_surface_create_for_data(
         (uint8_t *)g_variant_get_data(pixels), CAIRO_FORMAT_ARGB32, width, height, 4 * width);
     cairo_translate(cairo, ink.left, ink.top);
-    cairo_scale(cairo, 1.0 / SHAPE_DENSITY, 1.0 / SHAPE_DENSITY);
+    cairo_scale(cairo, 1.0 / density, 1.0 / density);
     cairo_set_source_surface(cairo, picture, 0, 0);
     cairo_paint(cairo);
     cairo_surface_finish(picture);

@@ -8,8 +8,8 @@
 
 /* Text is set once, with an em of this many units, and scaled to each screen. */
 #define SHAPE_EM 64.0
-/* The pixels that a picture of a glyph has for each unit. */
-#define SHAPE_DENSITY 2
+/* The most pixels that a picture of a glyph has on a side, which keeps it within a chunk. */
+#define SHAPE_LARGEST_PICTURE 1000
 
 /* Ink, rim, the path as a verb and then its coordinates for each step, and pixels. */
 #define SHAPE_RECORD "((nnnn)yaiau)"
@@ -23,7 +23,9 @@ struct ink {
 
 /* `rim`, if not 0, draws a line of that many units round the outside in place of the glyph. */
 GVariant *shape_from_path(struct ink ink, const cairo_path_t *path, int rim);
-/* `picture` is ARGB32 and covers `ink`. */
+/* The pixels that a picture of a glyph has for each unit; 0 if it is too large. */
+int shape_density(struct ink ink);
+/* `picture` is ARGB32 and covers `ink` at that density. */
 GVariant *shape_from_picture(struct ink ink, cairo_surface_t *picture);
 
 /* `shapes` maps the address of each id to its shape. Returns a floating record. */

@@ -6,11 +6,9 @@
 
 #include "page/fonts.h"
 
-/* Sizes in markup are in points. This makes 12 points the size of the text around them. */
-#define DOTS_PER_INCH (SHAPE_EM * 72 / 12)
+#define DOTS_PER_INCH (SHAPE_EM * 72 / TYPESETTER_EM_POINTS)
 #define MOST_MISSING 1000
-/* Keeps a glyph's picture within a chunk, and its ink within 16 bits. */
-#define LARGEST_PICTURE 500
+/* Keeps a glyph's ink within 16 bits. */
 #define FARTHEST_INK 32000
 
 struct known_glyph {
@@ -119,18 +117,19 @@ static struct shape_info keep_picture(struct typesetter *typesetter, PangoFont *
     PangoRectangle box;
     pango_glyph_string_extents(glyphs, font, &box, NULL);
     pango_extents_to_pixels(&box, NULL);
-    if (MIN(box.width, box.height) < 1 || MAX(box.width, box.height) > LARGEST_PICTURE)
+    struct ink ink = {box.x, box.y, box.x + box.width, box.y + box.height};
+    int density = shape_density(ink);
+    if (MIN(box.width, box.height) * density < 1)
         return (struct shape_info){.blank = true};
 
-    cairo_surface_t *picture = cairo_image_surface_create(
-        CAIRO_FORMAT_ARGB32, box.width * SHAPE_DENSITY, box.height * SHAPE_DENSITY);
+    cairo_surface_t *picture =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, box.width * density, box.height * density);
     cairo_t *cairo = cairo_create(picture);
-    cairo_scale(cairo, SHAPE_DENSITY, SHAPE_DENSITY);
+    cairo_scale(cairo, density, density);
     cairo_set_source_rgb(cairo, 1, 1, 1);
     cairo_move_to(cairo, -box.x, -box.y);
     pango_cairo_show_glyph_string(cairo, font, glyphs);
     cairo_destroy(cairo);
-    struct ink ink = {box.x, box.y, box.x + box.width, box.y + box.height};
     GVariant *shape = shape_from_picture(ink, picture);
     cairo_surface_destroy(picture);
     return keep(typesetter, shape);

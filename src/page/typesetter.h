@@ -6,6 +6,9 @@
 
 #include "page/shapes.h"
 
+/* Sizes in markup are in points. This many is the size of the text around them. */
+#define TYPESETTER_EM_POINTS 12
+
 struct shape_info {
     uint64_t id;
     struct ink ink;

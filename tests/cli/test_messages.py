@@ -181,6 +181,17 @@ def test_emoji_keep_their_colours(render):
     assert (frame[..., 1] > frame[..., 0] + 30).sum() > 300 and near(frame, YELLOW).sum() > 100
 
 
+def test_largest_markup_size_is_drawn_and_a_larger_is_refused(render, check):
+    def sized(size, key="text"):
+        return bare(f'{CARD} markup = true; {key} = "<span {size}>🍏</span>";')
+
+    for key in "text", "title":
+        frame = render(sized("size='700%'", key), at=5).astype(int)
+        assert (frame[..., 1] > frame[..., 0] + 30).sum() > 300
+    for size in "size='710%'", "size='85pt'", "font='Sans 449px'", "size='1e9%'":
+        assert "limited to 700%" in check(sized(size), status=1).stderr
+
+
 @pytest.mark.parametrize("joint", [" ", "\n"])
 def test_last_line_of_a_long_text_shows(render, write_config, joint):
     words = joint.join(["All of this goes on and on."] * 7000)
