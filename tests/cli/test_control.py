@@ -162,7 +162,8 @@ def test_silent_and_deaf_clients_hold_up_nobody(write_config):
         for _ in range(12):
             deaf = clients.enter_context(daemon.send(b'{"verb": "screenshot"}'))
             assert deaf.recv(8) == b'{"width"'
-        assert daemon.descriptors() <= before + 4
+        # Sooner than the server's patience runs out, which would close them all.
+        wait_until(lambda: daemon.descriptors() <= before + 4, timeout=5)
         assert daemon.screenshot().shape == (360, 640, 3)
         for _ in range(200):
             clients.enter_context(daemon.connect()).sendall(b'{"verb":')
