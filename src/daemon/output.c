@@ -219,11 +219,11 @@ static void take_turn(struct output *output, int64_t now_ns)
     } else {
         step_at(output, pace_skip(pace));
     }
-    if (result == STAGE_NOT_READY) {
-        /* The picture stands still when it should have moved. */
+    /* The picture stands still when it should have moved. */
+    if (result == STAGE_NOT_READY)
         count_dropped(output, output->stage_has_drawn);
+    if (stage_is_lagging(output->stage))
         return;
-    }
     output->stage_has_drawn = true;
     output->progress_ns = now_ns;
     output_shot_serve(output, player, when_ns);
@@ -346,6 +346,10 @@ void output_configure(struct output *output, const struct screen_settings *setti
     output->needs_ranking |= memcmp(&wanted.mode, &output->settings.mode, sizeof wanted.mode) != 0;
     g_strfreev(output->settings.messages);
     output->settings = wanted;
+    /* A dark screen takes no turns, and status still tells how it is turned. */
+    if (!output->stage && output->mode.millihertz)
+        output->view =
+            output_make_view(&wanted, output->orientation, output->view.panel, output->view.format);
     output_poke(output);
 }
 

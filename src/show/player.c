@@ -10,7 +10,9 @@
 #include "show/pose.h"
 
 #define FADE_NS (600 * NS_PER_MS)
-/* Time for the new bands of a reload to be painted before they are needed. */
+/* Time for new bands to be painted before a fade needs them. A reload may bring more, and nobody
+ * has just pressed a key for it. */
+#define FADE_DELAY_NS (100 * NS_PER_MS)
 #define RELOAD_DELAY_NS (250 * NS_PER_MS)
 #define MAX_TAKES 4
 /* After so long without an advance the screen was off, and there is nothing to fade from. */
@@ -84,7 +86,8 @@ static void fade_to(struct player *player, struct track *track)
 {
     if (player->take_count == MAX_TAKES)
         drop_oldest_take(player);
-    player->takes[player->take_count++] = (struct take){track, player->now.ns, player->now.ns};
+    player->takes[player->take_count++] =
+        (struct take){track, player->now.ns, player->now.ns + FADE_DELAY_NS};
 }
 
 static struct order *order_now(const struct player *player, struct bundle *bundle)
@@ -186,7 +189,7 @@ void player_replace_bundle(struct player *player, struct bundle *bundle, struct 
     player_advance(player, now);
     g_autoptr(order_t) order = order_now(player, bundle);
     fade_to(player, track_onward(player, order, 0));
-    player->takes[player->take_count - 1].since_ns += RELOAD_DELAY_NS;
+    player->takes[player->take_count - 1].since_ns = player->now.ns + RELOAD_DELAY_NS;
 }
 
 static bool step_through(struct player *player, int step, GError **error)
@@ -279,15 +282,27 @@ static void compose_takes(const struct player *player, int64_t when_ns, double t
     }
 }
 
+bool player_has_alert(const struct player *player)
+{
+    return player->alert != NULL;
+}
+
 void player_scene_at(const struct player *player, int64_t when_ns, double tallness,
                      struct scene *scene)
 {
-    scene_clear(scene);
-    if (player->alert) {
-        struct scene_flat alert = {.sheet = player->alert, .box = 1, .scale = 1, .opacity = 1};
-        g_array_append_val(scene->flats, alert);
+    if (!player->alert) {
+        player_show_at(player, when_ns, tallness, scene);
         return;
     }
+    scene_clear(scene);
+    struct scene_flat alert = {.sheet = player->alert, .box = 1, .scale = 1, .opacity = 1};
+    g_array_append_val(scene->flats, alert);
+}
+
+void player_show_at(const struct player *player, int64_t when_ns, double tallness,
+                    struct scene *scene)
+{
+    scene_clear(scene);
     compose_takes(player, when_ns, tallness, scene);
     /* The sky moves in whole seconds, so that a still picture stays the same scene in between. */
     if (scene->stars > 0 || scene->logo.logo) {

@@ -32,12 +32,16 @@ bool player_act(struct player *player, enum action action, int64_t pause_ns, str
 
 /* Covers the show with `notice`; NULL uncovers it. */
 void player_set_alert(struct player *player, struct sheet *notice);
+bool player_has_alert(const struct player *player);
 
 /* What shows at `when_ns` if nothing intervenes, with the messages that were due at the last
  * advance. Any distance ahead costs the same. `tallness` is the canvas's height over its width,
  * which decides how far back the page is seen. */
 void player_scene_at(const struct player *player, int64_t when_ns, double tallness,
                      struct scene *scene);
+/* The same, beneath any alert. */
+void player_show_at(const struct player *player, int64_t when_ns, double tallness,
+                    struct scene *scene);
 
 struct player_state player_describe(const struct player *player);
 int64_t player_intro_ns(const struct player *player);

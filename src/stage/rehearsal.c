@@ -41,11 +41,11 @@ void rehearsal_destroy(struct rehearsal *rehearsal)
 const struct surface *rehearsal_frame(struct rehearsal *rehearsal, int64_t when_ns)
 {
     int back = (rehearsal->shown + 1) % STAGE_BUFFERS;
-    enum stage_result result;
-    while ((result = stage_draw(rehearsal->stage, rehearsal->player, when_ns,
-                                &rehearsal->buffers[back], back, NULL)) == STAGE_NOT_READY)
-        g_usleep(RETRY_MICROSECONDS);
-    if (result == STAGE_DRAWN)
-        rehearsal->shown = back;
-    return &rehearsal->buffers[rehearsal->shown];
+    for (;; g_usleep(RETRY_MICROSECONDS)) {
+        if (stage_draw(rehearsal->stage, rehearsal->player, when_ns, &rehearsal->buffers[back],
+                       back, NULL) == STAGE_DRAWN)
+            rehearsal->shown = back;
+        if (!stage_is_lagging(rehearsal->stage))
+            return &rehearsal->buffers[rehearsal->shown];
+    }
 }

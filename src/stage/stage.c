@@ -10,12 +10,20 @@ G_STATIC_ASSERT(STAGE_BUFFERS == RENDERER_BUFFERS);
 #define LOOK_EVERY_NS (40 * NS_PER_MS)
 #define CATCH_UP_LOOKS_A_FRAME 4
 
+enum picture {
+    PICTURE_NONE,
+    PICTURE_SHOW,
+    PICTURE_ALERT,
+};
+
 struct stage {
     struct renderer *renderer;
     struct band_cache *bands;
     struct scene scene;
     double tallness;
     enum stage_pace pace;
+    enum picture picture; /* drawn last */
+    bool lagging;
     int64_t looked_ns, last_ns;
     uint64_t cast; /* stands for the sheets on the plane at the last look ahead */
     int64_t drawn_ns, catch_up_ns, caught_up_ns;
@@ -43,12 +51,16 @@ void stage_destroy(struct stage *stage)
     g_free(stage);
 }
 
-static bool arrange(struct stage *stage, const struct player *player, int64_t when_ns)
+static bool gather(struct stage *stage, int64_t when_ns)
 {
-    scene_clear(&stage->scene);
-    player_scene_at(player, when_ns, stage->tallness, &stage->scene);
     return renderer_arrange(stage->renderer, &stage->scene,
                             band_cache_source(stage->bands, when_ns));
+}
+
+static bool arrange(struct stage *stage, const struct player *player, int64_t when_ns)
+{
+    player_scene_at(player, when_ns, stage->tallness, &stage->scene);
+    return gather(stage, when_ns);
 }
 
 /* A reload brings in sheets sooner than we look ahead, and some of their bands have scrolled out
@@ -76,6 +88,27 @@ static void catch_up(struct stage *stage, const struct player *player, int64_t w
     }
 }
 
+/* An alert is a cut, which nobody saw coming. Until it is painted the show moves on, and it stays
+ * until the show is painted again. */
+static enum stage_result draw(struct stage *stage, const struct player *player, int64_t when_ns,
+                              const struct surface *buffer, int slot, struct rect *damage)
+{
+    enum picture wanted = player_has_alert(player) ? PICTURE_ALERT : PICTURE_SHOW;
+    stage->lagging = !arrange(stage, player, when_ns);
+    if (!stage->lagging) {
+        stage->picture = wanted;
+    } else if (stage->picture == PICTURE_ALERT) {
+        return STAGE_UNCHANGED;
+    } else if (stage->picture == PICTURE_NONE || wanted == PICTURE_SHOW) {
+        return STAGE_NOT_READY;
+    } else {
+        player_show_at(player, when_ns, stage->tallness, &stage->scene);
+        if (!gather(stage, when_ns))
+            return STAGE_NOT_READY;
+    }
+    return renderer_draw(stage->renderer, buffer, slot, damage) ? STAGE_DRAWN : STAGE_UNCHANGED;
+}
+
 enum stage_result stage_draw(struct stage *stage, const struct player *player, int64_t when_ns,
                              const struct surface *buffer, int slot, struct rect *damage)
 {
@@ -86,11 +119,7 @@ enum stage_result stage_draw(struct stage *stage, const struct player *player, i
     }
     stage->last_ns = MAX(when_ns, stage->looked_ns);
 
-    enum stage_result result = STAGE_NOT_READY;
-    if (arrange(stage, player, when_ns))
-        result =
-            renderer_draw(stage->renderer, buffer, slot, damage) ? STAGE_DRAWN : STAGE_UNCHANGED;
-
+    enum stage_result result = draw(stage, player, when_ns, buffer, slot, damage);
     if (when_ns >= stage->looked_ns + LOOK_EVERY_NS) {
         stage->looked_ns = when_ns;
         if (stage->pace == STAGE_LIVE)
@@ -99,6 +128,11 @@ enum stage_result stage_draw(struct stage *stage, const struct player *player, i
     }
     catch_up(stage, player, when_ns);
     return result;
+}
+
+bool stage_is_lagging(const struct stage *stage)
+{
+    return stage->lagging;
 }
 
 void stage_forget_buffers(struct stage *stage)

@@ -33,6 +33,10 @@ void stage_destroy(struct stage *stage);
 enum stage_result stage_draw(struct stage *stage, const struct player *player, int64_t when_ns,
                              const struct surface *buffer, int slot, struct rect *damage);
 
+/* Whether the last draw found bands missing. Round an alert it may have had a picture even so: the
+ * show that the alert is about to cover, or the alert that is about to go. */
+bool stage_is_lagging(const struct stage *stage);
+
 /* Call when the buffers are new or were written by others: the next frames are drawn whole. */
 void stage_forget_buffers(struct stage *stage);
 

@@ -103,6 +103,14 @@ def test_alert_beats_the_order_and_the_order_beats_the_hours(write_config):
         daemon.wait_for(state="playing")
 
 
+def test_status_of_a_sleeping_screen_follows_a_reload(daemon, write_config):
+    daemon.ctl("screen", "off")
+    daemon.wait_for(state="asleep")
+    write_config(CARD + "display = { rotate = 90; };")
+    daemon.ctl("reload")
+    assert daemon.status()["outputs"][0]["rotation"] == 90
+
+
 def test_sleeping_daemon_does_not_wake_for_frames(write_config):
     def wake_ups():
         path = Path(f"/proc/{daemon.process.pid}/status")

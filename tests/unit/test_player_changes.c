@@ -226,7 +226,7 @@ static void sign_in_step_fades_to_a_stepped_clock(void **state G_GNUC_UNUSED)
     look_at(show, 10);
     look_at(before, 10);
     assert_near(risen_of(show, 0), risen_of(before, 0), 1e-9);
-    assert_near(opacity_of(look_at(show, 10.3), &show->bundle->messages[0]), 0.5, 1e-6);
+    assert_near(opacity_of(look_at(show, 10.4), &show->bundle->messages[0]), 0.5, 1e-6);
     assert_same_scene(look_at(show, 11), look_at(after, 11));
 }
 

@@ -8,6 +8,7 @@
 
 #include "load/loader.h"
 #include "page/notice.h"
+#include "page/paintable.h"
 #include "playing.h"
 #include "stage/band_cache.h"
 #include "stage/rehearsal.h"
@@ -78,6 +79,106 @@ static void scrubbing_back_and_far_ahead_gives_the_same_frames(void **state)
         assert_equals_fresh_frame(live, show, &view, at(show, times[i]).ns);
 }
 
+static GMutex gate;
+
+static void paint_at_gate(G_GNUC_UNUSED const struct sheet *sheet,
+                          G_GNUC_UNUSED const struct paint_job *job)
+{
+    g_mutex_lock(&gate);
+    g_mutex_unlock(&gate);
+}
+
+/* A show at play, whose band worker can be held up. */
+struct held {
+    struct playing *show;
+    struct stage *stage;
+    struct band_cache *other_bands;
+    uint32_t pixels[90][160];
+    double now;
+};
+
+static enum stage_result draw_next(struct held *held)
+{
+    held->now += 1 / 60.0;
+    advance(held->show, held->now);
+    struct surface buffer = {(uint8_t *)held->pixels, 160, 90, sizeof held->pixels[0]};
+    return stage_draw(held->stage, held->show->player, at(held->show, held->now).ns, &buffer, 0,
+                      NULL);
+}
+
+/* There is one worker, and it takes its jobs in order. */
+static const struct band *queue_job(struct held *held, int index)
+{
+    static struct paintable sheet = {{.id = 1, .aspect = 1e6, .references = 1}, paint_at_gate};
+    struct band_source source = band_cache_source(held->other_bands, 0);
+    return source.get(source.context,
+                      &(struct band_request){&sheet.sheet, {1, 1000000}, index, NOT_HALVED});
+}
+
+static void play_then_hold_worker(struct held *held, int frames)
+{
+    static int job;
+    for (int frame = 0; frame < frames; frame++, job++)
+        for (draw_next(held); !queue_job(held, job);)
+            g_usleep(100);
+    assert_false(stage_is_lagging(held->stage));
+    g_mutex_lock(&gate);
+    queue_job(held, job++);
+}
+
+static int start_held(void **state)
+{
+    struct held *held = *state = g_new0(struct held, 1);
+    struct view view = view_make((struct size){160, 90}, 0, PIXEL_XRGB8888, 0, NULL);
+    held->show = play(SHOW("", "This"));
+    held->stage = stage_create(&view, STAGE_LIVE);
+    held->other_bands = band_cache_create(true);
+    held->now = 2;
+    play_then_hold_worker(held, 45);
+    return 0;
+}
+
+static int end_held(void **state)
+{
+    struct held *held = *state;
+    g_mutex_unlock(&gate);
+    band_cache_destroy(held->other_bands);
+    stage_destroy(held->stage);
+    playing_destroy(held->show);
+    g_free(held);
+    return 0;
+}
+
+static void next_costs_no_frame_while_its_bands_are_painted(void **state)
+{
+    struct held *held = *state;
+    act(held->show, ACTION_NEXT, held->now);
+    for (int frame = 0; frame < 5; frame++)
+        assert_int_equal(draw_next(held), STAGE_DRAWN);
+}
+
+static void alert_costs_no_frame_going_up_or_coming_down(void **state)
+{
+    struct held *held = *state;
+    g_autoptr(sheet_t) notice = notice_create("Please leave");
+    player_set_alert(held->show->player, notice);
+    for (int frame = 0; frame < 5; frame++) {
+        assert_int_equal(draw_next(held), STAGE_DRAWN);
+        assert_true(stage_is_lagging(held->stage));
+        assert_int_equal(held->pixels[89][0], 0);
+    }
+    g_mutex_unlock(&gate);
+    play_then_hold_worker(held, 45);
+    assert_int_not_equal(held->pixels[89][0], 0);
+
+    player_set_alert(held->show->player, NULL);
+    assert_int_equal(draw_next(held), STAGE_UNCHANGED);
+    assert_true(stage_is_lagging(held->stage));
+    g_mutex_unlock(&gate);
+    play_then_hold_worker(held, 10);
+    assert_int_equal(held->pixels[89][0], 0);
+}
+
 static void bands_are_kept_until_their_time_and_no_longer(void **state)
 {
     (void)state;
@@ -107,6 +208,10 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_equals_a_fresh_one_across_reloads_jumps_and_drops),
         cmocka_unit_test(scrubbing_back_and_far_ahead_gives_the_same_frames),
+        cmocka_unit_test_setup_teardown(next_costs_no_frame_while_its_bands_are_painted, start_held,
+                                        end_held),
+        cmocka_unit_test_setup_teardown(alert_costs_no_frame_going_up_or_coming_down, start_held,
+                                        end_held),
         cmocka_unit_test(bands_are_kept_until_their_time_and_no_longer),
         cmocka_unit_test(rate_holds_when_frames_take_half_the_period),
     };
