@@ -5,6 +5,8 @@ static inline cell_set cells_under(const struct grid *grid, const struct row_map
 {
     int64_t last = ((int64_t)grid->padded_width << ROW_BITS) - 1;
     int shift = ROW_BITS + grid->cell_shift;
+    /* A lone clear block is too narrow to leave a cell clear. */
+    blocks |= blocks << 1 & blocks >> 1;
     uint64_t firsts = blocks & ~(blocks << 1);
     uint64_t lasts = blocks & ~(blocks >> 1);
     cell_set cells = 0;

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #define CACHE_LINE 64
-/* Each turned column lands in another page of memory, so it pays to write several lines of it. */
-#define TURN_ROWS 64
+#define TURN_ROWS (PANEL_STRIP_LINES * LINE_PIXELS)
 
 static bool same_format(struct pixel_format a, struct pixel_format b)
 {
@@ -52,6 +51,12 @@ struct rect panel_rect(const struct panel *panel, struct rect in_area)
         size = (struct size){size.height, size.width};
     }
     return rect;
+}
+
+static struct rect place_of(const struct panel *panel, struct span run, struct span rows)
+{
+    int count = MIN(run.end, panel->grid->area.width) - run.start;
+    return panel_rect(panel, (struct rect){run.start, rows.start, count, rows.end - rows.start});
 }
 
 static uint8_t *pixel_at(const struct panel *panel, const struct surface *buffer, int x, int y)
@@ -164,12 +169,12 @@ static void store_upside_down(const struct panel *panel, const struct surface *b
         convert(panel, buffer, place.x, place.y, spare.row + count - place.width, place.width);
 }
 
-static void store_turned(const struct panel *panel, const struct surface *buffer, struct span run,
-                         struct rect place)
+static void store_turned(const struct panel *panel, const struct surface *buffer,
+                         const uint32_t *rows, struct span run, struct rect place)
 {
     int direction = panel->view->rotation == 90 ? 1 : -1;
     int first_y = direction > 0 ? place.y : place.y + place.height - 1;
-    const uint32_t *pixels = panel->strip + run.start;
+    const uint32_t *pixels = rows + run.start;
     int done = 0;
     if (panel->native && place.width % LINE_PIXELS == 0) {
         done = place.height & -TURN_UNIT;
@@ -187,18 +192,38 @@ static void store_turned(const struct panel *panel, const struct surface *buffer
                 panel->spare + (i - done) * TURN_ROWS, place.width);
 }
 
-void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,
-                 cell_set cells)
+/* Each cell goes in as few stretches of neighbouring lines as it can. */
+static void store_strip(const struct panel *panel, const struct surface *buffer, struct span strip,
+                        const cell_set cells[PANEL_STRIP_LINES])
 {
-    for (struct span run; cells_take_run(panel->grid, &cells, &run);) {
-        int count = MIN(run.end, panel->grid->area.width) - run.start;
-        struct rect place = panel_rect(
-            panel, (struct rect){run.start, strip.start, count, strip.end - strip.start});
-        if (is_turned(panel))
-            store_turned(panel, buffer, run, place);
-        else if (panel->view->rotation)
+    for (int first = 0; first < PANEL_STRIP_LINES; first++) {
+        cell_set open = cells[first] & ~(first ? cells[first - 1] : 0);
+        for (int end = first + 1; open; end++) {
+            cell_set ending = open & ~(end < PANEL_STRIP_LINES ? cells[end] : 0);
+            open &= ~ending;
+            struct span rows = {strip.start + first * LINE_PIXELS,
+                                MIN(strip.start + end * LINE_PIXELS, strip.end)};
+            int leftmost = panel->view->rotation == 90 ? rows.end - 1 : rows.start;
+            for (struct span run; cells_take_run(panel->grid, &ending, &run);)
+                store_turned(panel, buffer, panel_row(panel, strip, leftmost).row, run,
+                             place_of(panel, run, rows));
+        }
+    }
+}
+
+void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,
+                 const cell_set cells[PANEL_STRIP_LINES])
+{
+    if (is_turned(panel)) {
+        store_strip(panel, buffer, strip, cells);
+        return;
+    }
+    cell_set left = cells[0];
+    for (struct span run; cells_take_run(panel->grid, &left, &run);) {
+        struct rect place = place_of(panel, run, strip);
+        if (panel->view->rotation)
             store_upside_down(panel, buffer, run, place);
         else
-            convert(panel, buffer, place.x, place.y, panel->strip + run.start, count);
+            convert(panel, buffer, place.x, place.y, panel->strip + run.start, place.width);
     }
 }

@@ -6,6 +6,9 @@
 #include "render/cells.h"
 #include "simd/kernels.h"
 
+/* Each turned column lands in another page of memory, so it pays to write several lines of it. */
+#define PANEL_STRIP_LINES 4
+
 struct panel {
     const struct view *view;
     const struct grid *grid;
@@ -36,6 +39,6 @@ struct span panel_strip(const struct panel *panel, int y);
 /* Where row `y` of a strip is to be drawn. */
 struct target panel_row(const struct panel *panel, struct span strip, int y);
 
-/* Brings `cells` of every row of the strip to the buffer. */
+/* Brings the strip to the buffer. `cells` says which, for each LINE_PIXELS rows of it. */
 void panel_store(const struct panel *panel, const struct surface *buffer, struct span strip,
-                 cell_set cells);
+                 const cell_set cells[PANEL_STRIP_LINES]);

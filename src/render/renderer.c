@@ -123,13 +123,15 @@ static void store_by_strips(struct renderer *renderer, const struct surface *buf
     int height = renderer->grid.area.height;
     for (struct span strip = {0}; strip.end < height;) {
         strip = panel_strip(&renderer->panel, strip.end);
-        cell_set cells = 0;
+        cell_set cells[PANEL_STRIP_LINES] = {0};
         for (int y = strip.start; y < strip.end; y++)
-            cells |= renderer->changes[y];
-        if (!cells)
-            continue;
-        for (int y = strip.start; y < strip.end; y++)
-            composer_draw_row(&renderer->composer, y, cells, panel_row(&renderer->panel, strip, y));
+            cells[(y - strip.start) / LINE_PIXELS] |= renderer->changes[y];
+        for (int y = strip.start; y < strip.end; y++) {
+            cell_set wanted = cells[(y - strip.start) / LINE_PIXELS];
+            if (wanted)
+                composer_draw_row(&renderer->composer, y, wanted,
+                                  panel_row(&renderer->panel, strip, y));
+        }
         panel_store(&renderer->panel, buffer, strip, cells);
     }
 }

@@ -156,11 +156,13 @@ PRIMITIVE void remap_two_groups(struct target out, const struct remap *remap,
 PRIMITIVE void remap_unit(struct target out, const struct remap *remap, struct taps taps, size_t x,
                           bool colored, enum alpha_source alpha)
 {
+    out.row += x;
+    taps.places += x / TAPS_GROUP;
 #pragma GCC unroll 2
-    for (size_t group = 0; group < REMAP_UNIT / TAPS_GROUP; group += 2) {
-        struct target there = {out.row + x + group * TAPS_GROUP, out.streamed};
-        struct taps from = {taps.phases, taps.places + x / TAPS_GROUP + group, taps.second_window};
-        remap_two_groups(there, remap, &from, colored, alpha);
+    for (int done = 0; done < REMAP_UNIT; done += 2 * TAPS_GROUP) {
+        remap_two_groups(out, remap, &taps, colored, alpha);
+        out.row += 2L * TAPS_GROUP;
+        taps.places += 2;
     }
 }
 
