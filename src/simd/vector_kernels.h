@@ -40,11 +40,8 @@ PRIMITIVE void blend_unit(uint8_t *restrict out, const struct blend *restrict bl
     struct sums sums[CHAINS] = {0};
 #pragma GCC unroll 3
     for (int row = 0; row < rows; row += 2) {
-        /* With only two rows, the hint costs more than it saves. */
-        if (rows > 2) {
-            __builtin_prefetch(blend->rows[row] + offset + blend->ahead);
-            __builtin_prefetch(blend->rows[row + 1] + offset + blend->ahead);
-        }
+        __builtin_prefetch(blend->rows[row] + offset + blend->ahead);
+        __builtin_prefetch(blend->rows[row + 1] + offset + blend->ahead);
 #pragma GCC unroll 2
         for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
             ptrdiff_t at = offset + chain * VECTOR_BYTES;
