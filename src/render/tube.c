@@ -8,6 +8,8 @@
 #define FLATNESS 0.125 /* the farthest that a chord strays from its curve, in pixels */
 #define BALL_RATIO 1.6
 #define FAR_AWAY 1e12f
+/* Into each version of sweep(). */
+#define INLINED static inline __attribute__((always_inline))
 
 /* A chord of the curve, or a ball, which is a point that seems nearer than it is. */
 struct piece {
@@ -133,8 +135,7 @@ static void cut_into_pieces(struct tube_pen *pen, const struct path *path, const
         add_piece(pen, pose_place(pose, ends[end]), pose_place(pose, ends[end]), reach, BALL_RATIO);
 }
 
-static inline void approach_block(float *restrict nearest, struct piece piece, float left,
-                                  float down)
+INLINED void approach_block(float *restrict nearest, struct piece piece, float left, float down)
 {
 #pragma GCC unroll 2
     for (int i = 0; i < BLOCK; i++) {
@@ -147,7 +148,7 @@ static inline void approach_block(float *restrict nearest, struct piece piece, f
 }
 
 /* Brings the row's distances up to date with one piece, and widens `blocks` to those touched. */
-static void approach(struct tube_pen *pen, const struct piece *piece, int y, struct span *blocks)
+INLINED void approach(struct tube_pen *pen, const struct piece *piece, int y, struct span *blocks)
 {
     struct rect area = pen->grid->area;
     float down = (float)(area.y + y) + 0.5f - piece->y;
@@ -168,8 +169,8 @@ static void approach(struct tube_pen *pen, const struct piece *piece, int y, str
     *blocks = (struct span){MIN(blocks->start, mine.start), MAX(blocks->end, mine.end)};
 }
 
-static inline void shade_block(uint32_t *restrict pixels, float *restrict nearest, uint32_t color,
-                               float radius)
+INLINED void shade_block(uint32_t *restrict pixels, float *restrict nearest, uint32_t color,
+                         float radius)
 {
     float red = (float)(color >> 16 & 255);
     float green = (float)(color >> 8 & 255);
@@ -188,8 +189,8 @@ static inline void shade_block(uint32_t *restrict pixels, float *restrict neares
     }
 }
 
-static void shade_row(struct tube_pen *pen, struct sprite *sprite, int y, struct span blocks,
-                      uint32_t color, float radius)
+INLINED void shade_row(struct tube_pen *pen, struct sprite *sprite, int y, struct span blocks,
+                       uint32_t color, float radius)
 {
     for (int block = blocks.start; block < blocks.end; block++) {
         struct span run = {block * BLOCK, block * BLOCK};
@@ -208,14 +209,9 @@ static int compare_first_rows(const void *a, const void *b)
     return ((const struct piece *)a)->rows.start - ((const struct piece *)b)->rows.start;
 }
 
-void tube_draw(struct tube_pen *pen, struct sprite *sprite, const struct stroke *stroke,
-               const struct pose *pose)
+WIDEST_VECTORS static void sweep(struct tube_pen *pen, struct sprite *sprite, uint32_t color,
+                                 float radius)
 {
-    double scale = fmax(fabs(pose->scale.x), fabs(pose->scale.y));
-    float radius = (float)(1 + 9 * stroke->weight * scale) / 2;
-    cut_into_pieces(pen, &stroke->path, pose, radius + 0.5f);
-    g_array_sort(pen->pieces, compare_first_rows);
-
     /* The pieces from `first` to `next` are those that the sweep has reached and not yet left. */
     struct piece *first = (struct piece *)pen->pieces->data;
     struct piece *next = first;
@@ -229,6 +225,16 @@ void tube_draw(struct tube_pen *pen, struct sprite *sprite, const struct stroke 
             if (piece->rows.end == y + 1)
                 *piece = *first++;
         }
-        shade_row(pen, sprite, y, blocks, stroke->color, radius);
+        shade_row(pen, sprite, y, blocks, color, radius);
     }
+}
+
+void tube_draw(struct tube_pen *pen, struct sprite *sprite, const struct stroke *stroke,
+               const struct pose *pose)
+{
+    double scale = fmax(fabs(pose->scale.x), fabs(pose->scale.y));
+    float radius = (float)(1 + 9 * stroke->weight * scale) / 2;
+    cut_into_pieces(pen, &stroke->path, pose, radius + 0.5f);
+    g_array_sort(pen->pieces, compare_first_rows);
+    sweep(pen, sprite, stroke->color, radius);
 }

@@ -103,6 +103,14 @@ extern const struct kernels kernels_scalar, kernels_ssse3, kernels_avx2, kernels
 #define KERNELS_NEON
 #endif
 
+/* Has plain loops vectorised a second time, for AVX2. The choice is made while the program is being
+ * linked, too early for ThreadSanitizer. */
+#if defined(KERNELS_X86) && !defined(__SANITIZE_THREAD__)
+#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 /* The sets that this processor runs, slowest first; NULL past the last. */
 const struct kernels *kernels_supported(int index);
 
