@@ -12,7 +12,9 @@ $(RACES): $(RACE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/tests/bench/peer_opencv.o $(
 	$(call say,LINK,$@)
 	$(CXX) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lyuv -lpixman-1 -lopencv_imgproc -lopencv_core -o $@
 
-.PHONY: bench bench-races bench-daemon bench-load bench-arm
+SCRIPTED_BENCHES := bench-daemon bench-load bench-export bench-preview
+
+.PHONY: bench bench-races bench-arm $(SCRIPTED_BENCHES)
 bench: need-bench
 	$(MAKE) -j1 bench-races bench-daemon bench-arm
 
@@ -20,7 +22,7 @@ bench-races: need-bench
 	$(MAKE) $(PARALLEL) $(RACES)
 	$(RACES) $(BENCH)
 
-bench-daemon bench-load: bench-%: need-bench
+$(SCRIPTED_BENCHES): bench-%: need-bench need-test-quick
 	$(MAKE) $(PARALLEL) all
 	CRAWLD_BUILD=$(BUILD) $(PYTHON) tests/bench/$*.py
 

@@ -93,9 +93,12 @@ def time_show(title, config):
     def edit():
         (config.parent / "edited.txt").write_text(prose(1000, time.time_ns()))
 
+    def fetch_pixels():
+        read_answer(daemon.send(b'{"verb": "screenshot"}'))
+
     def alert_to_frame():
         daemon.ctl("alert", f"Closing at {time.time_ns()}")
-        read_answer(daemon.send(b'{"verb": "screenshot"}'))
+        fetch_pixels()
 
     print(f"{title:48}{'median ms':>10}{'most ms':>10}{'dropped':>9}")
     state = config.parent / "state"
@@ -110,6 +113,7 @@ def time_show(title, config):
                       "status --json", "status --prometheus", "next", "previous", "pause", "resume",
                       f"screenshot -o {daemon.folder}/shot.png", "intro", "screen auto"):
             row(words.split(" -o")[0], daemon, lambda: daemon.ctl(*words.split()))
+        row("screenshot, before it is made a PNG", daemon, fetch_pixels)
 
 
 def processor_seconds(pid):

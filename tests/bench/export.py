@@ -1,9 +1,12 @@
-"""Times `crawld render` to each format: /usr/bin/python3 tests/bench/export.py [CRAWLD [CONFIG]]"""
+"""Times `crawld render` and `check`. Run it on an idle machine, after make."""
 import os
 import subprocess
-import sys
 import tempfile
 import time
+from pathlib import Path
+
+from daemon import large_show
+from support import BUILD, ROOT
 
 JOBS = [
     ("x.png", "--size 1920x1080 --at 30"),
@@ -23,14 +26,21 @@ def measure(command):
     return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def main(crawld="build/crawld", config="etc/crawld/crawld.conf"):
+def row(title, command):
+    clock, processor = min(measure([BUILD / "crawld", *command]) for _ in range(3))
+    print(f"  {title:53} {clock:6.3f} s, {processor:5.2f} s of processor time", flush=True)
+
+
+def main():
     with tempfile.TemporaryDirectory() as folder:
-        for name, options in JOBS:
-            output = name if name == "-" else f"{folder}/{name}"
-            command = [crawld, "render", "-c", config, *options.split(), "-o", output]
-            clock, processor = min(measure(command) for _ in range(3))
-            print(f"{name:7} {options:45} {clock:6.3f} s, {processor:5.2f} s of processor time")
+        for title, config in (("The shipped show", ROOT / "etc/crawld/crawld.conf"),
+                              ("1,000 texts and 100 photos", large_show(Path(folder, "large")))):
+            print(title)
+            row("check", ["check", "-c", config])
+            for name, options in JOBS:
+                output = name if name == "-" else f"{folder}/{name}"
+                row(f"{name:7} {options}", ["render", "-c", config, *options.split(), "-o", output])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

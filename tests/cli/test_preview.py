@@ -4,9 +4,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
 
 from support import BUILD, ROOT, near, run, wait_until
+from windows import Preview, x_server
 
 GREEN, BLUE, PROBLEM = 0x00ff00, 0x0000ff, 0xa01010
 BAR_HEIGHT = 6
@@ -19,36 +19,8 @@ def show(color=GREEN, more="", message='text = "Tours leave every hour.";'):
 
 @pytest.fixture(scope="module")
 def desktop():
-    """The environment of a program on that desktop."""
-    command = "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 640x480x24".split()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}",
-               "SDL_FRAMEBUFFER_ACCELERATION": "0", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-        server.terminate()
-
-
-class Preview:
-    def __init__(self, desktop, process):
-        self.desktop, self.process = desktop, process
-        self.window = wait_until(lambda: self.xdotool(
-            "search", "--onlyvisible", "--class", "crawld-preview", status=None), "the window")
-        self.xdotool("windowfocus", "--sync", self.window)
-
-    def xdotool(self, *words, status=0):
-        assert self.process.poll() is None
-        return run("xdotool", *words, env=self.desktop, status=status).stdout.strip()
-
-    def title(self):
-        return self.xdotool("getwindowname", self.window)
-
-    def picture(self):
-        lines = self.xdotool("getwindowgeometry", "--shell", self.window).splitlines()
-        x, y, width, height = (int(line.split("=")[1]) for line in lines[1:5])
-        screen = ImageGrab.grab(xdisplay=self.desktop["DISPLAY"]).convert("RGB")
-        return np.asarray(screen)[y:y + height, x:x + width]
-
-    def shows(self, color):
-        return near(self.picture(), color, tolerance=10).sum() > 20
+    with x_server("640x480") as environment:
+        yield environment
 
 
 @pytest.fixture
