@@ -33,15 +33,15 @@ static uint32_t amplify(uint32_t sum, uint32_t gain)
 static uint32_t remap_pixel(const struct remap *remap, const struct taps *taps, ptrdiff_t x)
 {
     const struct tap_group *group = taps_group(taps, x / TAPS_GROUP);
-    ptrdiff_t half = x / 4 % 2;
+    int quarter = (int)(x / 4 % TAPS_QUARTERS);
     ptrdiff_t place = x % 4 * 2;
-    ptrdiff_t window = taps->places[x / TAPS_GROUP].window + half * taps->second_window;
+    ptrdiff_t window = taps->places[x / TAPS_GROUP].window + taps_window(taps, quarter);
     uint32_t pixel = 0;
     uint32_t sum = 0;
     for (int channel = 0; channel < CHANNELS && remap->planes[channel]; channel++) {
         if (channel == 0 || remap->planes[channel] != remap->planes[channel - 1])
-            sum = weigh(remap->planes[channel] + window, &group->picks[half][place],
-                        &group->weights[half][place]);
+            sum = weigh(remap->planes[channel] + window, &group->picks[quarter][place],
+                        &group->weights[quarter][place]);
         pixel |= amplify(sum, remap->gains[channel]) << 8 * channel;
     }
     return pixel;

@@ -3,13 +3,13 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* Steps are rounded to 1/64. That moves the pixels at a group's ends by under 1/36 of a source
+/* Steps are rounded to 1/64. That moves the pixels at a group's ends by under 1/16 of a source
  * pixel, and never adds up, since each group starts from the exact position. */
 #define STEP_ONE 64
 #define PHASE_BITS 4
 #define PHASES (1 << PHASE_BITS)
 #define POSITION_BITS 32
-#define HALF_GROUP (TAPS_GROUP / 2)
+#define QUARTER (TAPS_GROUP / TAPS_QUARTERS)
 
 static struct tap_group table[TAPS_MAX_STEP * STEP_ONE + 1][PHASES];
 
@@ -18,11 +18,16 @@ static int box_width(int step)
     return step > STEP_ONE ? step : STEP_ONE;
 }
 
-/* Up to a step of about 1.8, one window serves the whole group. */
-static int second_window(int step)
+/* Up to a step of 1.75, one window serves two quarters. The phase and the rounding of the third
+ * window's place each take up to a byte of it. */
+static struct taps taps_for(int step)
 {
-    bool fits = STEP_ONE + (TAPS_GROUP - 1) * step + box_width(step) <= TAPS_WINDOW * STEP_ONE;
-    return fits ? 0 : HALF_GROUP * step / STEP_ONE;
+    bool fits = 2 * STEP_ONE + (2 * QUARTER - 1) * step + box_width(step) <= TAPS_WINDOW * STEP_ONE;
+    return (struct taps){
+        .phases = table[step],
+        .second_window = fits ? 0 : QUARTER * step / STEP_ONE,
+        .third_window = 2 * QUARTER * step / STEP_ONE,
+    };
 }
 
 /* `left` and `width` are in 1/64 of a source pixel, from the window's start. */
@@ -48,13 +53,14 @@ static void fill_pixel(uint8_t *picks, uint8_t *weights, int left, int width)
 static void fill_table(void)
 {
     for (int step = 0; step <= TAPS_MAX_STEP * STEP_ONE; step++) {
+        struct taps taps = taps_for(step);
         for (int phase = 0; phase < PHASES; phase++) {
             struct tap_group *group = &table[step][phase];
             for (int x = 0; x < TAPS_GROUP; x++) {
-                int half = x / HALF_GROUP;
-                int place = 2 * (x % HALF_GROUP);
-                int window = half * second_window(step) * STEP_ONE;
-                fill_pixel(&group->picks[half][place], &group->weights[half][place],
+                int quarter = x / QUARTER;
+                int place = 2 * (x % QUARTER);
+                int window = (int)taps_window(&taps, quarter) * STEP_ONE;
+                fill_pixel(&group->picks[quarter][place], &group->weights[quarter][place],
                            phase * (STEP_ONE / PHASES) + x * step - window, box_width(step));
             }
         }
@@ -80,5 +86,7 @@ struct taps taps_make(struct scaling scaling, int first_x, int count, struct tap
         places[group] = (struct tap_place){(int16_t)(outside ? -TAPS_MARGIN : window),
                                            (uint16_t)(phase * sizeof(struct tap_group))};
     }
-    return (struct taps){table[rounded], places, second_window(rounded)};
+    struct taps taps = taps_for(rounded);
+    taps.places = places;
+    return taps;
 }

@@ -35,38 +35,39 @@ PRIMITIVE vector8 load_lanes(const void *from, ptrdiff_t apart)
 }
 
 PRIMITIVE void blend_unit(uint8_t *restrict out, const struct blend *restrict blend, int rows,
-                          ptrdiff_t offset)
+                          ptrdiff_t offset, ptrdiff_t x)
 {
     struct sums sums[CHAINS] = {0};
 #pragma GCC unroll 3
     for (int row = 0; row < rows; row += 2) {
-        __builtin_prefetch(blend->rows[row] + offset + blend->ahead);
-        __builtin_prefetch(blend->rows[row + 1] + offset + blend->ahead);
+        const uint8_t *upper = blend->rows[row] + offset, *lower = blend->rows[row + 1] + offset;
+        /* One screen row's last band row is the next one's first. */
+        if (row > 0)
+            __builtin_prefetch(upper + blend->ahead + x);
+        __builtin_prefetch(lower + blend->ahead + x);
 #pragma GCC unroll 2
         for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
-            ptrdiff_t at = offset + chain * VECTOR_BYTES;
-            sums[chain] = add_pair(sums[chain], load(blend->rows[row] + at),
-                                   load(blend->rows[row + 1] + at), &blend->weights[row]);
+            ptrdiff_t at = x + chain * VECTOR_BYTES;
+            sums[chain] =
+                add_pair(sums[chain], load(upper + at), load(lower + at), &blend->weights[row]);
         }
     }
 #pragma GCC unroll 2
     for (ptrdiff_t chain = 0; chain < CHAINS; chain++)
-        store(out + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
+        store(out + x + chain * VECTOR_BYTES, (vector32)round_sums(sums[chain]));
 }
 
 PRIMITIVE void blend_some(uint8_t *restrict out, const struct blend *restrict blend, int rows,
                           ptrdiff_t offset, struct blocks blocks)
 {
     /* Up to 2048 pixels wide, a block is one unit and needs no loop of its own. */
-    while (blocks.size == BLEND_UNIT && blocks.set) {
-        ptrdiff_t x = blocks_take(&blocks);
-        blend_unit(out + x, blend, rows, offset + x);
-    }
+    while (blocks.size == BLEND_UNIT && blocks.set)
+        blend_unit(out, blend, rows, offset, blocks_take(&blocks));
     while (blocks.set) {
         ptrdiff_t x = blocks_take(&blocks);
         ptrdiff_t end = x + blocks.size;
         do
-            blend_unit(out + x, blend, rows, offset + x);
+            blend_unit(out, blend, rows, offset, x);
         while ((x += BLEND_UNIT) < end);
     }
 }
@@ -93,27 +94,33 @@ PRIMITIVE void put(struct target out, ptrdiff_t x, vector32 pixels)
         store(out.row + x, pixels);
 }
 
-/* What makes one vector's worth of pixels: a whole tap group, or half of one. */
+/* What makes one vector's worth of pixels: a quarter of a tap group for each lane. */
 struct filter {
     ptrdiff_t window;
     vector8 picks, weights;
 };
 
-PRIMITIVE struct filter filter_at(const struct taps *taps, ptrdiff_t index, int half)
+PRIMITIVE struct filter filter_at(const struct taps *taps, int quarter)
 {
-    const struct tap_group *group = taps_group(taps, index);
+    const struct tap_group *group = taps_group(taps, 0);
     return (struct filter){
-        .window = taps->places[index].window + (ptrdiff_t)half * taps->second_window,
-        .picks = load(group->picks[half]),
-        .weights = load(group->weights[half]),
+        .window = taps_window(taps, quarter),
+        .picks = load(group->picks[quarter]),
+        .weights = load(group->weights[quarter]),
     };
 }
 
-PRIMITIVE vector16 filter_plane(const uint8_t *plane, struct filter a, struct filter b,
-                                ptrdiff_t apart)
+PRIMITIVE vector8 pick_taps(const uint8_t *plane, const struct taps *taps, struct filter filter)
 {
-    return weigh(pick(load_lanes(plane + a.window, apart), a.picks), a.weights,
-                 pick(load_lanes(plane + b.window, apart), b.picks), b.weights);
+    const uint8_t *first = plane + filter.window;
+    ptrdiff_t x = taps->places->window;
+    return pick(load_lanes(first + x, taps->second_window), filter.picks);
+}
+
+PRIMITIVE vector16 filter_plane(const uint8_t *plane, const struct taps *taps, struct filter a,
+                                struct filter b)
+{
+    return weigh(pick_taps(plane, taps, a), a.weights, pick_taps(plane, taps, b), b.weights);
 }
 
 enum alpha_source {
@@ -122,21 +129,21 @@ enum alpha_source {
     ALPHA_OWN,
 };
 
-PRIMITIVE void remap_two_groups(struct target out, const struct remap *remap,
-                                const struct taps *taps, bool colored, enum alpha_source alpha)
+PRIMITIVE void remap_group(struct target out, const struct remap *remap, const struct taps *taps,
+                           bool colored, enum alpha_source alpha)
 {
     struct pixels pixels[CHAINS];
 #pragma GCC unroll 2
-    for (ptrdiff_t chain = 0; chain < CHAINS; chain++) {
-        struct filter a = filter_at(taps, chain, 0);
-        struct filter b = LANES == 2 ? filter_at(taps, 1, 0) : filter_at(taps, chain, 1);
+    for (int chain = 0; chain < CHAINS; chain++) {
+        struct filter a = filter_at(taps, 2 * chain);
+        struct filter b = filter_at(taps, 2 * chain + LANES);
         vector16 sums[CHANNELS];
         vector16 levels[CHANNELS];
 #pragma GCC unroll 4
         for (int channel = 0; channel < CHANNELS; channel++) {
             bool own = channel == CHANNEL_ALPHA ? alpha == ALPHA_OWN : colored || !channel;
-            sums[channel] = own ? filter_plane(remap->planes[channel], a, b, taps->second_window)
-                                : sums[CHANNEL_BLUE];
+            sums[channel] =
+                own ? filter_plane(remap->planes[channel], taps, a, b) : sums[CHANNEL_BLUE];
             levels[channel] = amplify(sums[channel], remap->gains[channel]);
         }
         if (alpha == ALPHA_NONE)
@@ -156,10 +163,10 @@ PRIMITIVE void remap_unit(struct target out, const struct remap *remap, struct t
     out.row += x;
     taps.places += x / TAPS_GROUP;
 #pragma GCC unroll 2
-    for (int done = 0; done < REMAP_UNIT; done += 2 * TAPS_GROUP) {
-        remap_two_groups(out, remap, &taps, colored, alpha);
-        out.row += 2L * TAPS_GROUP;
-        taps.places += 2;
+    for (int done = 0; done < REMAP_UNIT; done += TAPS_GROUP) {
+        remap_group(out, remap, &taps, colored, alpha);
+        out.row += TAPS_GROUP;
+        taps.places++;
     }
 }
 
@@ -181,7 +188,7 @@ PRIMITIVE void remap_blocks(struct target out, struct remap remap, struct taps t
 PRIMITIVE void remap_opaque(struct target out, struct remap remap, struct taps taps,
                             struct blocks blocks, bool colored)
 {
-    struct taps narrow = {taps.phases, taps.places, 0};
+    struct taps narrow = {taps.phases, taps.places, 0, taps.third_window};
     struct target cached = {out.row, false};
     struct target streamed = {out.row, true};
     if (out.streamed && taps.second_window)
