@@ -7,11 +7,13 @@ import re
 import socket
 import struct
 
+from support import wait_until
+
 SET_ENCODINGS, SET_DESKTOP_SIZE, EXTENDED_DESKTOP_SIZE = 2, 251, -308
 NO_AUTHENTICATION, SHARED = b"\1", b"\1"
 
 
-def plug(guest, size, head=0):
+def ask_for_size(guest, size, head):
     with socket.socket(socket.AF_UNIX) as viewer, viewer.makefile("rb") as replies:
         viewer.settimeout(120)
         viewer.connect(str(guest.folder / f"head{head}"))
@@ -26,6 +28,16 @@ def plug(guest, size, head=0):
         # An answer whose reason is 1 is to our request, which has then been passed on.
         while struct.unpack(">4xH10x", replies.read(16)) != (1,):
             replies.read(20)
+
+
+def plug(guest, size, head=0):
+    """Waits for the kernel, which loses a change that comes while it handles the one before."""
+    def event_count():
+        return guest.run("cat /sys/kernel/uevent_seqnum").stdout
+
+    before = event_count()
+    ask_for_size(guest, size, head)
+    wait_until(lambda: event_count() != before, "the kernel's event")
 
 
 def unplug(guest, head=0):
