@@ -39,20 +39,19 @@ static bool check_status(const struct stat *status, size_t limit, bool follow_li
 }
 
 /* Looks first, as opening a device can set it going. */
-static GInputStream *open_regular(int pin, const char *path, size_t limit, bool follow_links,
-                                  struct stat *status, GError **error)
+static int open_regular(int pin, const char *path, size_t limit, bool follow_links,
+                        struct stat *status, GError **error)
 {
     int fd = -1;
     if (pin >= 0 && fstat(pin, status) == 0) {
         if (!check_status(status, limit, follow_links, error))
-            return NULL;
+            return -1;
         g_autofree char *pinned = g_strdup_printf("/proc/self/fd/%d", pin);
         fd = open(pinned, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     }
-    if (fd >= 0)
-        return g_unix_input_stream_new(fd, true);
-    explain_failure(path, errno, error);
-    return NULL;
+    if (fd < 0)
+        explain_failure(path, errno, error);
+    return fd;
 }
 
 GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **error)
@@ -64,14 +63,18 @@ GBytes *file_read(const char *path, size_t limit, bool follow_links, GError **er
 GBytes *file_read_pinned(int pin, const char *path, size_t limit, bool follow_links, GError **error)
 {
     struct stat status;
-    g_autoptr(GInputStream) stream = open_regular(pin, path, limit, follow_links, &status, error);
+    int fd = open_regular(pin, path, limit, follow_links, &status, error);
     if (pin >= 0)
         close(pin);
-    if (!stream)
+    if (fd < 0)
         return NULL;
     size_t size = (size_t)status.st_size;
     g_autofree char *bytes = g_malloc(size + 1);
-    if (!g_input_stream_read_all(stream, bytes, size, &size, NULL, error)) {
+    g_autoptr(GInputStream) stream = g_unix_input_stream_new(fd, false);
+    bool whole = g_input_stream_read_all(stream, bytes, size, &size, NULL, error);
+    /* Not by the stream: ThreadSanitizer would miss that, and mistake the number's next use. */
+    close(fd);
+    if (!whole) {
         g_prefix_error(error, "cannot be read: ");
         return NULL;
     }
